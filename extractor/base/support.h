@@ -1,0 +1,5 @@
+// Files that ship with hwkit: headers, libraries and data, found relative to the program.
+#pragma once
+
+// `relative` is a path under the prefix, such as "share/hwkit/operators.bc". The caller frees.
+char *support_path(const char *relative);

@@ -1,0 +1,146 @@
+// What one block of hardware is made from and how it is reached. `source` fills it in, for a
+// component and a plain function alike; the compiler adds the shape of the pins.
+#pragma once
+
+#include "base/diag.h"
+
+#include <stdint.h>
+
+typedef enum {
+    TYPE_INT, // enums and _BitInt too
+    TYPE_BOOL,
+    TYPE_FLOAT,
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_UNION,
+} TypeKind;
+
+typedef struct Type Type;
+
+typedef struct {
+    char *name;          // "" for an anonymous struct or union
+    uint64_t bit_offset;
+    unsigned bit_width;  // of a bitfield, otherwise 0
+    const Type *type;
+} TypeMember;
+
+// A C type as it lies in memory.
+struct Type {
+    TypeKind kind;
+    char *spelling;      // names the type at the end of the extracted C, as in __typeof__(...)
+    uint64_t size;       // bytes
+    unsigned align;      // bytes
+    unsigned bits;       // value bits of a scalar: 1 for bool, N for _BitInt(N)
+    bool is_signed;
+    const Type *element; // of an array
+    uint64_t count;      // of an array
+    GArray *members;     // of TypeMember, for a struct or union
+};
+
+typedef enum {
+    // Of a plain function. The parameters come first, in order.
+    PORT_SCALAR,         // a parameter passed by value, structs included
+    PORT_POINTER,        // an array or pointer parameter
+    PORT_RETURN,
+    PORT_GLOBAL,         // a mutable global that the testbench uses too
+    PORT_GLOBAL_POINTER, // what a shared global pointer points to; the kernel never assigns it
+    // Of a component: its table's entries in order, then its other fields.
+    PORT_REGISTER_IN,
+    PORT_REGISTER_OUT,
+    PORT_WINDOW_IN, // arrays over 256 bytes
+    PORT_WINDOW_OUT,
+    PORT_STREAM_IN,
+    PORT_STREAM_OUT,
+    PORT_STATE, // has no pins
+} PortKind;
+
+// Which signals one side of a two-port ap_memory has: address and ce if either, q if it reads,
+// we and d if it writes.
+typedef struct {
+    bool reads, writes;
+} MemorySide;
+
+typedef struct {
+    PortKind kind;
+    char *name;   // the user's
+    char *c_name; // a global's name in the extracted C, which differs after a clash between files
+    SourcePos pos;
+    // The value's type. For a pointer it is the type pointed to (bytes for void), and for a stream
+    // the word's.
+    const Type *type;
+    // For a pointer, the declared number of elements, or 0 if none is declared. For a stream, the
+    // number of streams in the field over all its dimensions, or 0 for a single stream.
+    uint64_t count;
+    // A field's place in the component's struct as the extracted C lays it out.
+    uint64_t field_offset, field_size;
+
+    // The compiler fills in the rest.
+    char *pin;             // the pin's name, or the prefix of its pins' names
+    unsigned word_bytes;   // ap_memory: addresses count words of this size; 0 if it is never used
+    unsigned address_bits; // ap_memory: signed when `count` is 0 on a pointer
+    bool byte_enables;     // ap_memory: `we` has one bit for each byte
+    MemorySide sides[2];
+    bool polled;           // a stream with hw_try_read or hw_try_write
+} Port;
+
+typedef enum {
+    DIRECTIVE_PIPELINE,
+    DIRECTIVE_UNROLL,
+    DIRECTIVE_LOOP_FLATTEN,
+    DIRECTIVE_DEPENDENCE,
+    DIRECTIVE_ARRAY_PARTITION,
+    DIRECTIVE_INLINE,
+} DirectiveKind;
+
+typedef enum { PARTITION_COMPLETE, PARTITION_BLOCK, PARTITION_CYCLIC } PartitionKind;
+
+enum { HAZARD_RAW = 1, HAZARD_WAR = 2, HAZARD_WAW = 4 };
+
+// One `#pragma HLS` line that is well formed and attached to something.
+typedef struct {
+    DirectiveKind kind;
+    SourcePos pos;
+    char *function; // that holds it, by its name in the extracted C
+    // The keyword of the innermost loop around it, in the extracted C; 0 outside any loop.
+    unsigned loop_line, loop_column;
+    bool off;       // also `dependent=false`
+    unsigned value; // II, factor or distance; 0 if not given
+    char *variable; // dependence and array_partition: a local, parameter, global or field
+    const Type *variable_type;
+    PartitionKind partition;
+    unsigned dimension; // from 1; 0 for all
+    unsigned hazards;   // HAZARD_* bits
+    bool intra;
+} Directive;
+
+typedef enum { KERNEL_FUNCTION, KERNEL_LAUNCHED, KERNEL_FREE_RUNNING } KernelKind;
+
+// A file that goes beside the extracted C.
+typedef struct {
+    char *name;
+    char *text;
+} KernelFile;
+
+typedef struct {
+    KernelKind kind;
+    char *name;      // of the hardware, its folder and its top module
+    char *function;  // the top function or the component's kernel, in the extracted C
+    char *type_name; // a component's struct type, otherwise NULL
+    SourcePos pos;
+    GPtrArray *ports;      // of Port
+    GPtrArray *directives; // of Directive
+    GPtrArray *types;      // owns every Type
+    char *c_text;          // <name>.c
+    GPtrArray *headers;    // of KernelFile: what c_text includes, other than the C library
+    GArray *line_origins;  // of SourcePos: where each line of c_text came from, line 1 first
+
+    bool can_exit; // filled in by the compiler: it has the pins ap_exit and ap_exit_status
+} Kernel;
+
+Kernel *kernel_new(void);
+void kernel_free(Kernel *kernel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
+
+// The user's position for a position in the extracted C.
+SourcePos kernel_origin(const Kernel *kernel, unsigned line, unsigned column);
