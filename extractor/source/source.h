@@ -1,0 +1,46 @@
+// The first stage: reads the user's C, finds each block of hardware, checks it against the subset,
+// strips what is only for simulation and describes the rest as a Kernel.
+#pragma once
+
+#include "ir/kernel.h"
+
+typedef struct {
+    char **files;        // NULL-terminated, like the next two, which may also be NULL
+    char **include_dirs; // without "-I"
+    char **defines;      // NAME or NAME=VALUE, without "-D"
+    const char *top;     // a component or a function; NULL for every component
+} SourceRequest;
+
+// Where a function or a global is defined. Paths are interned and spelled as the compiler opened
+// them. Offsets count bytes of `file` as it is on disk.
+typedef struct {
+    const char *name; // interned; as the user's translation unit knows it
+    const char *unit; // the entry of SourceRequest.files whose translation unit holds it
+    const char *file; // `unit` itself, or a file that it includes
+    size_t begin;     // of the definition, with its specifiers
+    size_t name_begin;
+    size_t body_begin; // a function's opening brace
+    size_t end;        // just past the closing brace or the semicolon
+    bool is_static;
+    // A macro writes the name or a brace, so those offsets are of the macro's invocation.
+    bool from_macro;
+} Definition;
+
+typedef struct {
+    GPtrArray *kernels;    // of Kernel, in source order
+    GPtrArray *files_read; // of interned paths: every file opened, system headers included
+    bool needs_clang;      // the sources use C that gcc 12 lacks, such as _BitInt
+    // For a plain function only.
+    Definition top;
+    GArray *globals; // of Definition: one for each PORT_GLOBAL and PORT_GLOBAL_POINTER, in order
+} Sources;
+
+// Returns NULL, with at least one error in `diags`, if the input is refused. Warnings come either
+// way. Call it from one thread at a time.
+Sources *sources_read(const SourceRequest *request, Diags *diags);
+void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+// Flags that every compilation of the user's or the extracted C takes, in gcc and clang alike: the
+// dialect, wrapping arithmetic, and the old C that clang would refuse. NULL-terminated.
+extern const char *const source_dialect_flags[];
