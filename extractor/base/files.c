@@ -1,0 +1,60 @@
+#define _GNU_SOURCE
+#include "base/files.h"
+
+#include "base/tool.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+enum { OPEN_DIRECTORY_LIMIT = 16 };
+
+TempDir *temp_dir_new(void)
+{
+    g_autoptr(GError) error = NULL;
+    char *directory = g_dir_make_tmp("hwkit-XXXXXX", &error);
+    if (!directory)
+        fatal("%s", error->message);
+    return directory;
+}
+
+void temp_dir_free(TempDir *directory)
+{
+    file_remove_tree(directory);
+    g_free(directory);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, OPEN_DIRECTORY_LIMIT, FTW_DEPTH | FTW_PHYS);
+}
+
+char *file_write(const char *directory, const char *name, const char *text)
+{
+    char *path = g_build_filename(directory, name, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error))
+        fatal("%s", error->message);
+    return path;
+}
+
+void file_put(const char *directory, const char *name, const char *text)
+{
+    g_free(file_write(directory, name, text));
+}
+
+char *file_read(const char *directory, const char *name)
+{
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    g_autoptr(GError) error = NULL;
+    char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, &error))
+        fatal("%s", error->message);
+    return text;
+}

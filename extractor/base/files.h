@@ -1,0 +1,21 @@
+// Working files of our own. Failing to make, read or write one is fatal (base/tool.h).
+#pragma once
+
+#include <glib.h>
+
+// The path of a directory that is removed, with its contents, when freed:
+//     g_autoptr(TempDir) work = temp_dir_new();
+typedef char TempDir;
+TempDir *temp_dir_new(void);
+void temp_dir_free(TempDir *directory);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TempDir, temp_dir_free)
+
+// Removes a file, or a directory and all below it, without following links.
+void file_remove_tree(const char *path);
+
+// Writes directory/name and returns its path, which the caller frees.
+char *file_write(const char *directory, const char *name, const char *text);
+// The same for a caller that has no use for the path.
+void file_put(const char *directory, const char *name, const char *text);
+// The contents of directory/name, which the caller frees.
+char *file_read(const char *directory, const char *name);

@@ -1,0 +1,113 @@
+#include "base/tool.h"
+
+#include "base/each.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+enum { SIGNAL_STATUS_BASE = 128 };
+
+void fatal(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "hwkit: error: %s\n", message);
+    exit(STATUS_BROKEN);
+}
+
+char *tool_find(const char *program, const char *package)
+{
+    char *path = g_find_program_in_path(program);
+    if (!path)
+        fatal("cannot find the program '%s'; install the package %s", program, package);
+    return path;
+}
+
+Tool *tool_new(const char *program, const char *package)
+{
+    Tool *tool = g_new0(Tool, 1);
+    tool->argv = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_ptr_array_add(tool->argv, tool_find(program, package));
+    return tool;
+}
+
+void tool_free(Tool *tool)
+{
+    g_ptr_array_unref(tool->argv);
+    g_free(tool->directory);
+    g_strfreev(tool->environment);
+    g_free(tool->out);
+    g_free(tool->err);
+    g_free(tool);
+}
+
+void tool_add(Tool *tool, ...)
+{
+    va_list arguments;
+    va_start(arguments, tool);
+    for (const char *next; (next = va_arg(arguments, const char *));)
+        g_ptr_array_add(tool->argv, g_strdup(next));
+    va_end(arguments);
+}
+
+void tool_add_printf(Tool *tool, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(tool->argv, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void tool_add_all(Tool *tool, const GPtrArray *arguments)
+{
+    FOR_EACH (const char, argument, arguments)
+        tool_add(tool, argument, NULL);
+}
+
+void tool_set_directory(Tool *tool, const char *directory)
+{
+    g_free(tool->directory);
+    tool->directory = g_strdup(directory);
+}
+
+void tool_set_variable(Tool *tool, const char *name, const char *value)
+{
+    char **before = tool->environment ? tool->environment : g_get_environ();
+    tool->environment =
+        value ? g_environ_setenv(before, name, value, TRUE) : g_environ_unsetenv(before, name);
+}
+
+static bool spawn(Tool *tool, GSpawnFlags flags, char **out, char **err)
+{
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    // Leaving descriptors open lets GLib use posix_spawn, which does not copy our address space.
+    if (!g_spawn_sync(tool->directory, (char **)tool->argv->pdata, tool->environment,
+                      flags | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, out, err, &status,
+                      &error))
+        fatal("%s", error->message);
+    tool->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS_BASE + WTERMSIG(status);
+    return tool->status == 0;
+}
+
+bool tool_run(Tool *tool)
+{
+    g_clear_pointer(&tool->out, g_free);
+    g_clear_pointer(&tool->err, g_free);
+    return spawn(tool, G_SPAWN_DEFAULT, &tool->out, &tool->err);
+}
+
+void tool_run_or_die(Tool *tool)
+{
+    if (!tool_run(tool))
+        fatal("%s failed with status %d:\n%s%s", (const char *)tool->argv->pdata[0], tool->status,
+              tool->out, tool->err);
+}
+
+bool tool_run_attached(Tool *tool)
+{
+    return spawn(tool, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL);
+}

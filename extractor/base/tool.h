@@ -1,0 +1,46 @@
+// Running other programs, always by argument vector, and failing when the machine lets us down.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    STATUS_PASSED,
+    STATUS_FAILED,  // the user's test failed
+    STATUS_REFUSED, // bad input or usage
+    STATUS_BROKEN,  // a tool is missing, or hwkit itself failed
+} ExitStatus;
+
+// Prints `hwkit: error: ...` and exits with STATUS_BROKEN, through the atexit handlers.
+G_NORETURN void fatal(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// The path of `program`, which the caller frees. If it is missing, that is fatal, and the message
+// names the Debian package.
+char *tool_find(const char *program, const char *package);
+
+typedef struct {
+    GPtrArray *argv;
+    char *directory;    // to run in, or NULL for the current one
+    char **environment; // or NULL for ours
+    // After tool_run. `status` is 128 plus the signal's number if one ended the program.
+    char *out, *err;
+    int status;
+} Tool;
+
+// Starts a command line, finding the program as tool_find does.
+Tool *tool_new(const char *program, const char *package);
+void tool_free(Tool *tool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tool, tool_free)
+
+void tool_add(Tool *tool, ...) G_GNUC_NULL_TERMINATED;
+void tool_add_printf(Tool *tool, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void tool_add_all(Tool *tool, const GPtrArray *arguments);
+void tool_set_directory(Tool *tool, const char *directory);
+void tool_set_variable(Tool *tool, const char *name, const char *value); // NULL unsets it
+
+// Runs it with no input and captures its output as text. True if it exited with 0.
+bool tool_run(Tool *tool);
+// The same for a run that only our own fault can fail: failure is fatal and shows the output.
+void tool_run_or_die(Tool *tool);
+// Runs it on our own standard input, output and error.
+bool tool_run_attached(Tool *tool);
