@@ -1,0 +1,292 @@
+#include "emit/verilog_pins.h"
+
+#include "base/each.h"
+
+#include <string.h>
+
+enum { MAX_PIN_LENGTH = 96 }; // Verilator hashes names longer than 127 characters
+
+static const char *const SUFFIXES[] = {
+    [PIN_TDATA] = "TDATA",
+    [PIN_TVALID] = "TVALID",
+    [PIN_TREADY] = "TREADY",
+    [PIN_TLAST] = "TLAST",
+    [PIN_TAP_MISS] = "miss",
+    [PIN_TAP_COMMIT] = "commit",
+    [PIN_ADDRESS] = "address",
+    [PIN_CE] = "ce",
+    [PIN_WE] = "we",
+    [PIN_D] = "d",
+    [PIN_Q] = "q",
+};
+
+// Every pin that belongs to no port, on any module, but for those of the AXI4-Lite slave.
+static const char *const CONTROL_NAMES[] = {
+    "ap_clk",    "ap_rst",        "ap_rst_n",   "ap_start",    "ap_done",
+    "ap_idle",   "ap_ready",      "ap_return",  "ap_exit",     "ap_exit_status",
+    "tap_begin", "tap_recapture", "tap_active", "tap_changed", "tap_end",
+};
+
+const char *memory_signal_name(const char *memory, PinRole role, unsigned side)
+{
+    return verilog_identifier("%s_%s%u", memory, SUFFIXES[role], side);
+}
+
+const char *pin_name(const Port *port, PinRole role, unsigned index)
+{
+    if (role == PIN_VALUE)
+        return g_intern_string(port->pin);
+    if (role == PIN_TAP_VALUE)
+        return verilog_identifier("tap_%s", port->pin);
+    if (role >= PIN_ADDRESS)
+        return memory_signal_name(port->pin, role, index);
+    const char *tap = role == PIN_TAP_MISS || role == PIN_TAP_COMMIT ? "tap_" : "";
+    if (port->count == 0)
+        return verilog_identifier("%s%s_%s", tap, port->pin, SUFFIXES[role]);
+    return verilog_identifier("%s%s_%u_%s", tap, port->pin, index, SUFFIXES[role]);
+}
+
+const char *top_module_name(const Kernel *kernel)
+{
+    return verilog_identifier("%s", kernel->name);
+}
+
+const char *core_module_name(const Kernel *kernel)
+{
+    return verilog_identifier("%s%s", kernel->name, kernel->kind == KERNEL_FUNCTION ? "" : "_core");
+}
+
+static void add_names(GPtrArray *names, const Port *port, PinRole first, PinRole last,
+                      uint64_t count)
+{
+    for (unsigned index = 0; index < count; index++)
+        for (PinRole role = first; role <= last; role++)
+            g_ptr_array_add(names, (char *)pin_name(port, role, index));
+}
+
+// Takes every name that `port` may come to need, since pins must keep their names when an edit
+// makes the kernel use a memory's second side. Takes none and fails if one is not free.
+static bool claim_names(Namer *namer, const Port *port)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    switch (port->kind) {
+    case PORT_SCALAR: add_names(names, port, PIN_VALUE, PIN_VALUE, 1); break;
+    case PORT_REGISTER_IN:
+    case PORT_REGISTER_OUT: add_names(names, port, PIN_VALUE, PIN_TAP_VALUE, 1); break;
+    case PORT_STREAM_IN:
+    case PORT_STREAM_OUT:
+        add_names(names, port, PIN_TDATA, PIN_TAP_COMMIT, MAX(port->count, 1));
+        break;
+    case PORT_POINTER:
+    case PORT_GLOBAL:
+    case PORT_GLOBAL_POINTER:
+    case PORT_WINDOW_IN:
+    case PORT_WINDOW_OUT: add_names(names, port, PIN_ADDRESS, PIN_Q, 2); break;
+    case PORT_RETURN:
+    case PORT_STATE: break;
+    }
+    FOR_EACH (char, name, names)
+        if (!namer_is_free(namer, name))
+            return false;
+    FOR_EACH (char, name, names)
+        namer_reserve(namer, name);
+    return true;
+}
+
+static void set_pin(Port *port, const char *pin)
+{
+    g_free(port->pin);
+    port->pin = g_strdup(pin);
+}
+
+void kernel_name_pins(Kernel *kernel)
+{
+    g_autoptr(Namer) namer = namer_new();
+    namer_reserve(namer, top_module_name(kernel));
+    namer_reserve(namer, core_module_name(kernel));
+    for (size_t i = 0; i < G_N_ELEMENTS(CONTROL_NAMES); i++)
+        namer_reserve(namer, CONTROL_NAMES[i]);
+
+    // Names that can stay as they are go first, so that no changed name displaces one.
+    g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    FOR_EACH (Port, port, kernel->ports) {
+        if (port->kind == PORT_RETURN) {
+            set_pin(port, "ap_return");
+        } else if (port->kind != PORT_STATE) {
+            const char *legal = verilog_identifier("%s", port->name);
+            set_pin(port, verilog_identifier("%.*s", MAX_PIN_LENGTH, legal));
+            if (strcmp(port->pin, port->name) != 0 || !claim_names(namer, port))
+                g_ptr_array_add(changed, port);
+        }
+    }
+    FOR_EACH (Port, port, changed)
+        while (!claim_names(namer, port))
+            set_pin(port, verilog_identifier("%s_r", port->pin));
+}
+
+static void add_control(GArray *pins, const char *name, unsigned width, bool is_output)
+{
+    Pin pin = {.name = g_intern_string(name),
+               .width = width,
+               .is_output = is_output,
+               .is_tap = g_str_has_prefix(name, "tap_"),
+               .role = PIN_CONTROL};
+    g_array_append_val(pins, pin);
+}
+
+static void add_pin(GArray *pins, const Port *port, PinRole role, unsigned index, unsigned width,
+                    bool is_output)
+{
+    Pin pin = {.name = pin_name(port, role, index),
+               .width = width,
+               .is_output = is_output,
+               .is_tap = role == PIN_TAP_MISS || role == PIN_TAP_COMMIT,
+               .role = role,
+               .port = port,
+               .index = index};
+    g_array_append_val(pins, pin);
+}
+
+static void add_stream_pins(GArray *pins, const Port *port)
+{
+    bool is_output = port->kind == PORT_STREAM_OUT;
+    for (unsigned k = 0; k < MAX(port->count, 1); k++) {
+        add_pin(pins, port, PIN_TDATA, k, 8 * port->type->size, is_output);
+        add_pin(pins, port, PIN_TVALID, k, 1, is_output);
+        add_pin(pins, port, PIN_TREADY, k, 1, !is_output);
+        add_pin(pins, port, PIN_TLAST, k, 1, is_output);
+        if (port->polled)
+            add_pin(pins, port, PIN_TAP_MISS, k, 1, true);
+        if (port->polled && is_output)
+            add_pin(pins, port, PIN_TAP_COMMIT, k, 1, true);
+    }
+}
+
+static void add_memory_pins(GArray *pins, const Port *port)
+{
+    for (unsigned k = 0; k < G_N_ELEMENTS(port->sides); k++) {
+        MemorySide side = port->sides[k];
+        if (side.reads || side.writes) {
+            add_pin(pins, port, PIN_ADDRESS, k, port->address_bits, true);
+            add_pin(pins, port, PIN_CE, k, 1, true);
+        }
+        if (side.writes) {
+            add_pin(pins, port, PIN_WE, k, port->byte_enables ? port->word_bytes : 1, true);
+            add_pin(pins, port, PIN_D, k, 8 * port->word_bytes, true);
+        }
+        if (side.reads)
+            add_pin(pins, port, PIN_Q, k, 8 * port->word_bytes, false);
+    }
+}
+
+static unsigned scalar_width(const Type *type)
+{
+    return type->kind == TYPE_INT || type->kind == TYPE_BOOL ? type->bits : 8 * type->size;
+}
+
+static void add_port_pins(GArray *pins, const Port *port)
+{
+    switch (port->kind) {
+    case PORT_SCALAR:
+    case PORT_RETURN:
+        if (port->type->size > 0)
+            add_pin(pins, port, PIN_VALUE, 0, scalar_width(port->type), port->kind == PORT_RETURN);
+        break;
+    case PORT_REGISTER_IN:
+    case PORT_REGISTER_OUT:
+        add_pin(pins, port, PIN_VALUE, 0, 8 * port->type->size, port->kind == PORT_REGISTER_OUT);
+        break;
+    case PORT_STREAM_IN:
+    case PORT_STREAM_OUT: add_stream_pins(pins, port); break;
+    case PORT_POINTER:
+    case PORT_GLOBAL:
+    case PORT_GLOBAL_POINTER:
+    case PORT_WINDOW_IN:
+    case PORT_WINDOW_OUT: add_memory_pins(pins, port); break;
+    case PORT_STATE: break;
+    }
+}
+
+static int compare_taps(const void *left, const void *right)
+{
+    return ((const Pin *)left)->is_tap - ((const Pin *)right)->is_tap;
+}
+
+void pins_sort(GArray *pins)
+{
+    g_array_sort(pins, compare_taps); // GLib's sort is stable
+}
+
+GArray *core_pins(const Kernel *kernel)
+{
+    GArray *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
+    add_control(pins, "ap_clk", 1, false);
+    add_control(pins, "ap_rst", 1, false);
+    if (kernel->kind != KERNEL_FREE_RUNNING) {
+        add_control(pins, "ap_start", 1, false);
+        add_control(pins, "ap_idle", 1, true);
+        add_control(pins, "ap_ready", 1, true);
+    }
+    add_control(pins, "ap_done", 1, true);
+    if (kernel->can_exit) {
+        add_control(pins, "ap_exit", 1, true);
+        add_control(pins, "ap_exit_status", 32, true);
+    }
+    if (kernel->kind != KERNEL_FUNCTION) {
+        add_control(pins, "tap_begin", 1, true);
+        add_control(pins, "tap_recapture", 1, true);
+        add_control(pins, "tap_active", 1, true);
+        add_control(pins, "tap_changed", 1, true);
+    }
+    FOR_EACH (Port, port, kernel->ports)
+        add_port_pins(pins, port);
+    pins_sort(pins);
+    return pins;
+}
+
+Namer *namer_new_for_module(const Kernel *kernel, const GArray *pins)
+{
+    Namer *namer = namer_new();
+    namer_reserve(namer, top_module_name(kernel));
+    namer_reserve(namer, core_module_name(kernel));
+    for (unsigned i = 0; i < pins->len; i++)
+        namer_reserve(namer, g_array_index(pins, Pin, i).name);
+    return namer;
+}
+
+void emit_module_header(GString *out, const char *name, const GArray *pins)
+{
+    g_string_append_printf(out, "module %s%s (\n", verilog_is_keyword(name) ? "\\" : "", name);
+    bool in_taps = false;
+    for (unsigned i = 0; i < pins->len; i++) {
+        const Pin *pin = &g_array_index(pins, Pin, i);
+        bool next_is_plain = i + 1 < pins->len && !pin[1].is_tap;
+        // Vitis's name for the interrupt pin is one that Verilator warns about.
+        bool is_reserved = verilog_is_reserved(pin->name);
+        if (pin->is_tap && !in_taps)
+            g_string_append(out, "`ifdef HWKIT_TAPS\n");
+        in_taps = pin->is_tap;
+        if (is_reserved)
+            g_string_append(out, "    /* verilator lint_off SYMRSVDWORD */\n");
+        g_string_append_printf(out, "%s%s wire %s%s%s\n", pin->is_tap ? "  , " : "    ",
+                               pin->is_output ? "output" : "input ", verilog_range(pin->width),
+                               pin->name, next_is_plain ? "," : "");
+        if (is_reserved)
+            g_string_append(out, "    /* verilator lint_on SYMRSVDWORD */\n");
+    }
+    g_string_append(out, in_taps ? "`endif\n);\n" : ");\n");
+}
+
+unsigned window_word_bytes(const Port *port)
+{
+    const Type *element = port->type;
+    while (element->kind == TYPE_ARRAY)
+        element = element->element;
+    return element->size <= 2 ? 4 : element->size;
+}
+
+uint64_t window_words(const Port *port)
+{
+    unsigned word_bytes = window_word_bytes(port);
+    return (port->type->size + word_bytes - 1) / word_bytes;
+}

@@ -1,0 +1,67 @@
+// The pins of a kernel's modules: their names, their list, and the module header that declares
+// them.
+#pragma once
+
+#include "emit/verilog_names.h"
+#include "ir/kernel.h"
+
+typedef enum {
+    PIN_CONTROL, // belongs to no port: ap_clk, ap_done, tap_begin, s_axi_control_AWADDR
+    PIN_VALUE,   // a scalar, the return value or a register
+    PIN_TAP_VALUE,
+    // Of a stream.
+    PIN_TDATA,
+    PIN_TVALID,
+    PIN_TREADY,
+    PIN_TLAST,
+    PIN_TAP_MISS,
+    PIN_TAP_COMMIT,
+    // Of one side of a memory.
+    PIN_ADDRESS,
+    PIN_CE,
+    PIN_WE,
+    PIN_D,
+    PIN_Q,
+} PinRole;
+
+typedef struct {
+    const char *name;
+    unsigned width;
+    bool is_output;
+    bool is_tap; // exists only under `ifdef HWKIT_TAPS
+    PinRole role;
+    const Port *port; // NULL for PIN_CONTROL
+    unsigned index;   // of the stream in its array, or of the memory's side
+} Pin;
+
+// Sets `pin` of every port but state: the user's name, with `_r` added while it would give a
+// reserved word or clash with another pin or a module.
+void kernel_name_pins(Kernel *kernel);
+
+// `index` is the stream's flat index in its array (0 for a single stream), or the memory's side.
+const char *pin_name(const Port *port, PinRole role, unsigned index);
+
+// The same for a memory that is not a port: `<memory>_address0`.
+const char *memory_signal_name(const char *memory, PinRole role, unsigned side);
+
+// The top module's name: the kernel's, unless that is not ASCII.
+const char *top_module_name(const Kernel *kernel);
+
+// The module that holds the datapath: `<name>_core` of a component, or a plain function's top.
+const char *core_module_name(const Kernel *kernel);
+
+// The pins of that module, as an array of Pin with the taps last.
+GArray *core_pins(const Kernel *kernel);
+
+// Moves the taps of `pins` to its end, keeping their order.
+void pins_sort(GArray *pins);
+
+// A namer in which `pins` and the names of the kernel's modules are taken.
+Namer *namer_new_for_module(const Kernel *kernel, const GArray *pins);
+
+// Writes `module name (...);`, with every pin a wire.
+void emit_module_header(GString *out, const char *name, const GArray *pins);
+
+// How a window's RAM is cut into words for the core. Words follow each other as in C's memory.
+unsigned window_word_bytes(const Port *port);
+uint64_t window_words(const Port *port);
