@@ -1,0 +1,18 @@
+# The library that testbenches link. It needs only libc.
+file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.S hw/*.c cosim/*.c)
+add_library(hwkit STATIC ${sources})
+add_library(hwkit::hwkit ALIAS hwkit)
+set_target_properties(hwkit PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(hwkit PUBLIC include PRIVATE .)
+target_compile_definitions(hwkit PRIVATE _GNU_SOURCE)
+target_compile_options(hwkit PRIVATE -fno-semantic-interposition)
+
+# The first three give a kernel the meaning that its hardware has. The last makes a large stack
+# frame touch the guard below a process's stack instead of leaping over it.
+target_compile_options(hwkit PUBLIC -fwrapv -fno-strict-aliasing -ffp-contract=off
+                       -fstack-clash-protection)
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
+foreach(header IN LISTS headers)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
+endforeach()

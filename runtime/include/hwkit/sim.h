@@ -1,0 +1,11 @@
+// The discrete-event engine. It needs only libc.
+#pragma once
+
+#include <hwkit/sim_clock.h>
+#include <hwkit/sim_event.h>
+#include <hwkit/sim_object.h>
+#include <hwkit/sim_probe.h>
+#include <hwkit/sim_process.h>
+#include <hwkit/sim_random.h>
+#include <hwkit/sim_run.h>
+#include <hwkit/sim_store.h>
