@@ -1,0 +1,97 @@
+#include "hw/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_PROGRESS_LIMIT = 100000000 };
+
+const char *hw_level_name(HwLevelKind level)
+{
+    return (const char *const[]){"model", "timed", "rtl"}[level];
+}
+
+static const char *text_setting(const char *name)
+{
+    const char *text = getenv(name);
+    return text && *text ? text : NULL;
+}
+
+// Leaves `value` alone if the variable is not set.
+static bool number_setting(const char *name, uint64_t least, uint64_t most, uint64_t *value)
+{
+    const char *text = text_setting(name);
+    if (!text)
+        return true;
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && !errno && *value >= least && *value <= most;
+}
+
+static bool spells(const char *text, const char *end, const char *word)
+{
+    return strlen(word) == (size_t)(end - text) && strncmp(text, word, strlen(word)) == 0;
+}
+
+// Applies the items that name `instance`, or the bare ones if it is NULL. False if any is
+// malformed.
+static bool apply_levels(const char *items, const char *instance, HwLevelKind *level)
+{
+    while (items && *items) {
+        const char *end = strchrnul(items, ',');
+        const char *equals = memrchr(items, '=', (size_t)(end - items));
+        HwLevelKind named = HW_LEVEL_MODEL;
+        while (!spells(equals ? equals + 1 : items, end, hw_level_name(named)))
+            if (named++ == HW_LEVEL_RTL)
+                return false;
+        if (equals ? instance && spells(items, equals, instance) : !instance)
+            *level = named;
+        items = *end ? end + 1 : end;
+    }
+    return true;
+}
+
+const char *hw_settings_read(HwSettings *settings)
+{
+    *settings = (HwSettings){
+        .levels = text_setting("HWKIT_LEVEL"),
+        .progress_limit = DEFAULT_PROGRESS_LIMIT,
+        .transfers = text_setting("HWKIT_TRANSFERS"),
+        .profile = text_setting("HWKIT_PROFILE"),
+        .command = text_setting("HWKIT_COMMAND"),
+    };
+    uint64_t cosim = 0;
+    uint64_t stall = 0;
+    if (!apply_levels(settings->levels, NULL, &settings->level))
+        return "HWKIT_LEVEL";
+    if (!number_setting("HWKIT_COSIM", 0, 1, &cosim))
+        return "HWKIT_COSIM";
+    if (!number_setting("HWKIT_STALL", 0, 100, &stall))
+        return "HWKIT_STALL";
+    if (!number_setting("HWKIT_PROGRESS_LIMIT", 1, UINT64_MAX, &settings->progress_limit))
+        return "HWKIT_PROGRESS_LIMIT";
+    settings->cosim = cosim;
+    settings->stall = (unsigned)stall;
+    return NULL;
+}
+
+HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance)
+{
+    HwLevelKind level = settings->level;
+    apply_levels(settings->levels, instance, &level);
+    return level;
+}
+
+void hw_result_add(const char *key, uint64_t value)
+{
+    const char *path = text_setting("HWKIT_RESULT");
+    FILE *file = path ? fopen(path, "a") : NULL;
+    if (file) {
+        fprintf(file, "%s %" PRIu64 "\n", key, value);
+        fclose(file);
+    }
+}

@@ -1,0 +1,37 @@
+// How the `hwkit` program and a testbench talk: settings arrive in the environment, and results go
+// to a file. The engine itself reads HWKIT_SEED.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { HW_LEVEL_MODEL, HW_LEVEL_TIMED, HW_LEVEL_RTL } HwLevelKind;
+
+typedef struct {
+    const char *levels;      // HWKIT_LEVEL: "LEVEL" and "INSTANCE=LEVEL" items, parted by commas
+    HwLevelKind level;       // of the instances that no item names
+    bool cosim;              // HWKIT_COSIM=1: RTL is shadowed, powers up at random and sees junk
+    unsigned stall;          // HWKIT_STALL: the percentage of transfers that are held up
+    uint64_t progress_limit; // HWKIT_PROGRESS_LIMIT: cycles
+    const char *transfers;   // HWKIT_TRANSFERS: a file to append the log to, or NULL
+    const char *profile;     // HWKIT_PROFILE: a file to append the profile to, or NULL
+    const char *command;     // HWKIT_COMMAND: repeats this run, for messages; or NULL
+} HwSettings;
+
+// Gives NULL, or the name of a variable that is malformed.
+const char *hw_settings_read(HwSettings *settings);
+HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance);
+const char *hw_level_name(HwLevelKind level);
+
+// Appends the line "key value" to the file that HWKIT_RESULT names, if any. A testbench may hold
+// several simulations, so the reader adds up the values of each key but `status` and `end_time_ps`,
+// of which it takes the largest.
+//
+//   status       1: the test failed; 2: its input was refused
+//   launches     completed launches of launched kernels
+//   cycles       from start accepted to done; for a free-running kernel, first transfer to last
+//   end_time_ps
+//   compared     values held against the model
+//   mismatches   failures in which the model and the RTL disagreed
+//   instance:NAME  1 for each instance, so that a mistyped `--level` can be reported
+void hw_result_add(const char *key, uint64_t value);

@@ -1,0 +1,96 @@
+// What generated glue hands to the runtime: type layouts, Verilated models and timed code.
+// Testbenches do not include this. It is also valid C++.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- A C type as it lies in memory ----
+
+typedef enum {
+    HW_LAYOUT_UNSIGNED, // bool and pointers too
+    HW_LAYOUT_SIGNED,
+    HW_LAYOUT_FLOAT,
+    HW_LAYOUT_ARRAY,
+    HW_LAYOUT_STRUCT,
+    HW_LAYOUT_UNION,
+} HwLayoutKind;
+
+typedef struct HwLayout HwLayout;
+
+typedef struct {
+    const char *name; // "" for an anonymous struct or union; unnamed bitfields are left out
+    uint64_t bit_offset;
+    unsigned bit_width; // of a bitfield, otherwise 0
+    const HwLayout *layout;
+} HwMember;
+
+struct HwLayout {
+    HwLayoutKind kind;
+    uint64_t size;  // bytes
+    unsigned bits;  // a scalar's value bits; the rest is padding
+    uint64_t count; // of elements or members
+    const HwLayout *element;
+    const HwMember *members;
+};
+
+// ---- A Verilated model ----
+
+// `value` points to 1, 2, 4 or 8 bytes, or to as many 32-bit words as `bits` needs, low word first.
+typedef struct {
+    const char *name; // as in the Verilog
+    void *value;
+    unsigned bits;
+    bool is_output;
+} HwPin;
+
+typedef struct {
+    // A model in a context of its own. What has no initial value is random from `seed`, a positive
+    // number, or zero if that is 0.
+    void *(*create)(int seed);
+    void (*eval)(void *model);
+    void (*destroy)(void *model);
+    size_t pin_count;
+    void (*list_pins)(void *model, HwPin *pins); // every pin of the top module, in any order
+} HwRtl;
+
+// ---- A component ----
+
+typedef struct {
+    const char *name;       // the field's, as in the table
+    const char *pin;        // the prefix of its pins; an array's streams add _0, _1 and so on
+    const HwLayout *layout; // of the whole register or window, or of a stream's word
+    bool polled;            // a stream with try operations
+    size_t timed_offset;    // of a register or window in the timed state
+} HwDesignPort;
+
+typedef struct HwTimed HwTimed;
+
+typedef struct {
+    const char *type_name;     // as given to HW_COMPONENT
+    uint64_t period_ps;        // that it was scheduled for
+    const HwDesignPort *ports; // the table's registers, windows and streams, in its order
+    size_t port_count;
+
+    // The rtl level: the model, and &hw_rtl_level. Both NULL if it was not built.
+    const HwRtl *rtl;
+    const struct HwLevel *rtl_level;
+
+    // The timed level (hw_timed.h); NULL if it was not built.
+    const struct HwTimedCode *timed;
+} HwDesign;
+
+// Named by the glue, so that a testbench without RTL links none of the co-simulation code.
+extern const struct HwLevel hw_rtl_level;
+
+// Defined by the glue, and ended by NULL. A testbench without it has only the model level.
+extern const HwDesign *const hwkit_designs[];
+
+#ifdef __cplusplus
+}
+#endif
