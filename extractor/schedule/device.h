@@ -25,7 +25,7 @@ typedef enum {
 
 typedef struct DeviceTiming DeviceTiming;
 
-typedef struct {
+typedef struct Device {
     const char *name;
     unsigned lut_inputs;
     unsigned dsp_wide, dsp_narrow; // a hard multiplier's signed operand widths; 0 if there is none
