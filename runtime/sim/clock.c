@@ -23,5 +23,5 @@ void sim_wait_cycles(const SimClock *clock, uint64_t cycles)
     }
     SimTime span;
     bool too_long = __builtin_mul_overflow(cycles, clock->period, &span);
-    sim_wait(clock->sim, too_long ? SIM_NEVER - 1 : span - into_cycle);
+    sim_wait(clock->sim, too_long ? SIM_NEVER : span - into_cycle);
 }

@@ -1,0 +1,127 @@
+#include "process.h"
+
+struct SimEvent {
+    QueueEntry entry;
+    Simulation *sim;
+    SimFn fn;
+    void *arg;
+    Link waiters;
+};
+
+SimEvent *sim_event_new(Simulation *sim, const char *description, SimFn fn, void *arg)
+{
+    SimEvent *event = sim__alloc_named(sim, sizeof *event, description);
+    if (!event)
+        return NULL;
+    *event = (SimEvent){.entry.kind = ENTRY_EVENT, .sim = sim, .fn = fn, .arg = arg};
+    list_init(&event->waiters);
+    return event;
+}
+
+void sim_event_free(SimEvent *event)
+{
+    if (!event)
+        return;
+    sim_event_cancel(event);
+    if (sim__line_can_go(event->sim, &event->waiters, "event", sim_event_description(event)))
+        sim_dealloc(event);
+}
+
+bool sim__priority_valid(Simulation *sim, int priority, const char *owner)
+{
+    if (priority >= SIM_PRIORITY_MIN && priority <= SIM_PRIORITY_MAX)
+        return true;
+    sim_fail(sim, "priority %d of '%s' is outside %d to %d", priority, owner, SIM_PRIORITY_MIN,
+             SIM_PRIORITY_MAX);
+    return false;
+}
+
+void sim_event_set_priority(SimEvent *event, int priority)
+{
+    if (sim__priority_valid(event->sim, priority, sim_event_description(event)))
+        agenda_set_priority(event->sim, &event->entry, priority);
+}
+
+void sim_event_set_daemon(SimEvent *event, bool daemon)
+{
+    agenda_set_daemon(event->sim, &event->entry, daemon);
+}
+
+COLD static void refuse_to_schedule(const SimEvent *event, SimTime time)
+{
+    const char *name = sim_event_description(event);
+    if (queue_holds(&event->entry))
+        sim_fail(event->sim, "event '%s' is already scheduled for %s; use sim_event_reschedule",
+                 name, sim_time_text(event->entry.time).text);
+    else if (time == SIM_NEVER)
+        sim_fail(event->sim, "event '%s' cannot be scheduled past the end of time", name);
+    else
+        sim_fail(event->sim, "event '%s' cannot be scheduled for %s, which is in the past", name,
+                 sim_time_text(time).text);
+}
+
+void sim_event_schedule(SimEvent *event, SimTime time)
+{
+    Simulation *sim = event->sim;
+    if (UNLIKELY(queue_holds(&event->entry) || time < sim->queue.now || time == SIM_NEVER))
+        refuse_to_schedule(event, time);
+    else
+        agenda_add(sim, &event->entry, time);
+}
+
+void sim_event_schedule_in(SimEvent *event, SimTime delay)
+{
+    sim_event_schedule(event, time_after(event->sim, delay));
+}
+
+void sim_event_reschedule(SimEvent *event, SimTime time)
+{
+    sim_event_cancel(event);
+    sim_event_schedule(event, time);
+}
+
+void sim_event_cancel(SimEvent *event)
+{
+    if (queue_holds(&event->entry))
+        agenda_remove(event->sim, &event->entry);
+}
+
+void sim_event_notify(SimEvent *event)
+{
+    line_serve_all(event->sim, &event->waiters);
+}
+
+void sim__event_run(Simulation *sim, QueueEntry *entry)
+{
+    // The function comes last, since it may free the event. The waiters still resume after it.
+    SimEvent *event = CONTAINER_OF(entry, SimEvent, entry);
+    if (!list_empty(&event->waiters))
+        sim_event_notify(event);
+    if (event->fn)
+        event->fn(sim, event->arg);
+}
+
+Link *sim__event_waiters(SimEvent *event)
+{
+    return &event->waiters;
+}
+
+const char *sim_event_description(const SimEvent *event)
+{
+    return (const char *)(event + 1);
+}
+
+bool sim_event_scheduled(const SimEvent *event)
+{
+    return queue_holds(&event->entry);
+}
+
+SimTime sim_event_time(const SimEvent *event)
+{
+    return queue_holds(&event->entry) ? event->entry.time : SIM_NEVER;
+}
+
+int sim_event_priority(const SimEvent *event)
+{
+    return event->entry.priority;
+}

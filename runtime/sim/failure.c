@@ -1,0 +1,162 @@
+// Messages, and the record of how a run ended.
+#include "simulation.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+// A check in a loop can fail a million times before its process blocks.
+enum { MAX_FAILURES_PRINTED = 20 };
+
+SimTimeText sim_time_text(SimTime time)
+{
+    static const char *const units[] = {"ps", "ns", "us", "ms", "s"};
+    if (time == SIM_NEVER)
+        return (SimTimeText){"never"};
+    int unit = time == 0 ? 1 : 0;
+    SimTime scale = 1;
+    for (; unit < 4 && time / scale >= 1000; unit++)
+        scale *= 1000;
+
+    SimTimeText result;
+    int length = sprintf(result.text, "%" PRIu64, time / scale);
+    if (time % scale != 0) {
+        length += sprintf(result.text + length, ".%0*" PRIu64, 3 * unit, time % scale);
+        while (result.text[length - 1] == '0')
+            length--;
+    }
+    sprintf(result.text + length, " %s", units[unit]);
+    return result;
+}
+
+static void print_heading(const Simulation *sim, const char *where, const char *severity)
+{
+    fflush(stdout); // so that both streams read in order when they share a file
+    fprintf(sim->log, "%s: %s: at %s: ", where ? where : "hwkit", severity,
+            sim_time_text(sim->queue.now).text);
+}
+
+void sim__end_run(Simulation *sim, SimEnd end, int status, const char *cause)
+{
+    sim->stop_after_events = 0;
+    if (sim->status != 0 || (sim->end != SIM_END_NONE && status == 0))
+        return;
+    sim->end = end;
+    sim->status = status;
+    sim->cause = sim_format(sim, "%s", cause);
+}
+
+__attribute__((format(printf, 5, 0))) static void
+fail(Simulation *sim, SimEnd end, int status, const char *where, const char *format, va_list args)
+{
+    if (++sim->failure_count > MAX_FAILURES_PRINTED) {
+        if (sim->failure_count == MAX_FAILURES_PRINTED + 1)
+            fputs("hwkit: further errors are not shown\n", sim->log);
+        return;
+    }
+    char *message;
+    if (vasprintf(&message, format, args) < 0)
+        message = NULL;
+    const char *text = message ? message : "out of memory";
+    print_heading(sim, where, "error");
+    fprintf(sim->log, "%s\n", text);
+    sim__end_run(sim, end, status != 0 ? status : 1, text);
+    free(message);
+}
+
+void sim_fail(Simulation *sim, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fail(sim, SIM_END_FAILURE, 1, NULL, format, args);
+    va_end(args);
+}
+
+void sim_fail_at(Simulation *sim, int status, const char *where, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fail(sim, SIM_END_FAILURE, status, where, format, args);
+    va_end(args);
+}
+
+void sim__fail_as(Simulation *sim, SimEnd end, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fail(sim, end, 1, NULL, format, args);
+    va_end(args);
+}
+
+void sim_warn(Simulation *sim, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    print_heading(sim, NULL, "warning");
+    vfprintf(sim->log, format, args);
+    fputc('\n', sim->log);
+    va_end(args);
+}
+
+void sim_exit(Simulation *sim, int code, const char *cause)
+{
+    if (!cause)
+        cause = "";
+    if (code != 0) {
+        print_heading(sim, NULL, "error");
+        fprintf(sim->log, "exit with code %d%s%s\n", code, *cause ? ": " : "", cause);
+    }
+    sim__end_run(sim, SIM_END_EXIT, code, cause);
+}
+
+typedef struct {
+    int code;
+    const char *cause;
+} Exit;
+
+static void run_exit(Simulation *sim, void *arg)
+{
+    const Exit *request = arg;
+    sim_exit(sim, request->code, request->cause);
+}
+
+void sim_exit_at(Simulation *sim, SimTime time, int code, const char *cause)
+{
+    Exit *request = sim_alloc(sim, sizeof *request);
+    SimEvent *event = request ? sim_event_new(sim, cause, run_exit, request) : NULL;
+    if (!event)
+        return;
+    *request = (Exit){code, sim_event_description(event)};
+    sim_event_set_priority(event, SIM_PRIORITY_MAX);
+    sim_event_schedule(event, time);
+}
+
+bool sim_failed(const Simulation *sim)
+{
+    return sim->status != 0;
+}
+
+int sim_status(const Simulation *sim)
+{
+    return sim->status;
+}
+
+SimEnd sim_end(const Simulation *sim)
+{
+    return sim->end;
+}
+
+const char *sim_end_cause(const Simulation *sim)
+{
+    return sim->cause ? sim->cause : "";
+}
+
+void sim_set_log(Simulation *sim, FILE *log)
+{
+    sim->log = log;
+}
+
+FILE *sim_log(const Simulation *sim)
+{
+    return sim->log;
+}

@@ -1,0 +1,146 @@
+// The state of a simulation, and the agenda that events and processes share. Names that begin with
+// sim__ are private to the engine.
+#pragma once
+
+#include "queue.h"
+#include "stack.h"
+
+#include <hwkit/sim.h>
+
+#define UNLIKELY(condition) __builtin_expect((condition), false)
+#define COLD __attribute__((cold, noinline))
+
+// What a QueueEntry is part of, and what its turn means.
+typedef enum { ENTRY_EVENT, ENTRY_START, ENTRY_RESUME } EntryKind;
+
+// The stack that called sim_run. Callbacks and hooks run there; processes hand over to each other
+// directly, and come back only for what they cannot do themselves.
+typedef struct {
+    void *stack_pointer;
+    QueueEntry *handed_back; // taken from the queue by a process, to be run here
+    SimProcess *leaving;     // has returned or overrun its stack
+    const void *bottom;      // this and `size` are for AddressSanitizer
+    size_t size;
+} Scheduler;
+
+struct Simulation {
+    SimProcess *current;
+    // Entries that keep the run alive. Counting both ways also shows whether any came and went.
+    uint64_t foreground_added, foreground_removed;
+    uint64_t events_run;
+    uint64_t stop_after_events; // the event limit, or 0 once the run is to end
+    SimTime stop_after_time;    // the time limit, or the end of sim_run_until
+    SimTime daemons_until;      // how far time may go with only daemons pending
+    Scheduler scheduler;
+
+    enum { RUN_PAUSED, RUN_RUNNING, RUN_OVER } phase;
+    SimTime pause_at, time_limit;
+    uint64_t stall_limit;
+    Link idle_hooks, end_hooks;
+
+    SimEnd end;
+    int status;
+    const char *cause;
+    uint64_t failure_count;
+    FILE *log;
+
+    Link processes;            // the unfinished ones, oldest first
+    size_t ordinary_processes; // those of them that are neither services nor daemons
+    Stacks stacks;
+    void *signal_stack;
+
+    SimObj *first_object, *last_object;
+    SimObj *first_unprepared; // it and the later ones have not had their pre_sim
+    SimEvent *prepare_event;
+
+    unsigned notify_depth;
+    SimListener *retired_listeners; // freed during a notification, which may still point at them
+
+    uint64_t seed;
+    Link allocations;
+    Queue queue;
+};
+
+// simulation.c: sim_alloc, with a copy of `name` stored directly behind the `size` bytes.
+void *sim__alloc_named(Simulation *sim, size_t size, const char *name);
+// failure.c: stops the run. The first reason is kept, except that a failure overrides a clean end.
+void sim__end_run(Simulation *sim, SimEnd end, int status, const char *cause);
+// failure.c: sim_fail, with a more exact SimEnd.
+void sim__fail_as(Simulation *sim, SimEnd end, const char *format, ...) SIM_PRINTF(3);
+// event.c
+void sim__event_run(Simulation *sim, QueueEntry *entry);
+bool sim__priority_valid(Simulation *sim, int priority, const char *owner);
+// object.c: the phases of the lifecycle.
+void sim__objects_prepare(Simulation *sim);
+void sim__objects_finish(Simulation *sim);
+void sim__objects_clean_up(Simulation *sim);
+void sim__objects_destroy(Simulation *sim);
+
+// Saturates at SIM_NEVER.
+static inline SimTime time_after(const Simulation *sim, SimTime delay)
+{
+    SimTime time;
+    return __builtin_add_overflow(sim->queue.now, delay, &time) ? SIM_NEVER : time;
+}
+
+static inline bool agenda_has_foreground(const Simulation *sim)
+{
+    return sim->foreground_added != sim->foreground_removed;
+}
+
+static inline void agenda_add(Simulation *sim, QueueEntry *entry, SimTime time)
+{
+    sim->foreground_added += !entry->daemon;
+    queue_insert(&sim->queue, entry, time);
+}
+
+static inline void agenda_remove(Simulation *sim, QueueEntry *entry)
+{
+    sim->foreground_removed += !entry->daemon;
+    sim__queue_remove(&sim->queue, entry);
+}
+
+// Takes the next entry and moves time to it, unless the run loop has something to decide first.
+static inline QueueEntry *agenda_take(Simulation *sim)
+{
+    if (UNLIKELY(sim->events_run >= sim->stop_after_events))
+        return NULL;
+    SimTime limit = agenda_has_foreground(sim) ? sim->stop_after_time : sim->daemons_until;
+    QueueEntry *entry = queue_pop(&sim->queue, limit);
+    if (entry) {
+        sim->events_run++;
+        sim->foreground_removed += !entry->daemon;
+    }
+    return entry;
+}
+
+// Moves time on for a running process, if adding its entry and taking the next would do just that.
+static inline bool agenda_try_skip_to(Simulation *sim, const QueueEntry *entry, SimTime time)
+{
+    bool alive = !entry->daemon || agenda_has_foreground(sim);
+    if (sim->events_run >= sim->stop_after_events ||
+        time > (alive ? sim->stop_after_time : sim->daemons_until) ||
+        !queue_try_skip_to(&sim->queue, time, entry->priority))
+        return false;
+    sim->events_run++;
+    return true;
+}
+
+static inline void agenda_set_daemon(Simulation *sim, QueueEntry *entry, bool daemon)
+{
+    if (queue_holds(entry)) {
+        sim->foreground_removed += !entry->daemon;
+        sim->foreground_added += !daemon;
+    }
+    entry->daemon = daemon;
+}
+
+static inline void agenda_set_priority(Simulation *sim, QueueEntry *entry, int priority)
+{
+    bool queued = queue_holds(entry);
+    if (queued)
+        sim__queue_remove(&sim->queue, entry);
+    entry->priority = (int8_t)priority;
+    if (queued)
+        queue_insert(&sim->queue, entry, entry->time);
+}

@@ -1,0 +1,206 @@
+// The ways in which a process waits: for a time, for events, for another process, or to be woken.
+#include "process.h"
+
+#include <limits.h>
+
+// ---- Time ----
+
+static void describe_never(const void *subject, FILE *out)
+{
+    (void)subject;
+    fputs("for a time that never comes", out);
+}
+
+static inline void sleep_until(Simulation *sim, SimTime time)
+{
+    SimProcess *self = sim->current;
+    if (UNLIKELY(!self)) {
+        sim__cannot_block(sim, NULL);
+        return;
+    }
+    if (UNLIKELY(time == SIM_NEVER))
+        process_note_wait(self, describe_never, NULL, NULL);
+    else if (agenda_try_skip_to(sim, &self->entry, time))
+        return;
+    else
+        agenda_add(sim, &self->entry, time);
+    sim__suspend(sim, self);
+}
+
+void sim_wait(Simulation *sim, SimTime delay)
+{
+    sleep_until(sim, time_after(sim, delay));
+}
+
+COLD static SimTime refuse_the_past(Simulation *sim, const SimProcess *process, SimTime time)
+{
+    sim_fail(sim, "process '%s' cannot resume at %s, which is in the past",
+             sim_process_name(process), sim_time_text(time).text);
+    return sim->queue.now;
+}
+
+void sim_wait_until(Simulation *sim, SimTime time)
+{
+    if (UNLIKELY(time < sim->queue.now) && sim->current)
+        time = refuse_the_past(sim, sim->current, time);
+    sleep_until(sim, time);
+}
+
+// ---- Block and wake ----
+
+void sim_block(Simulation *sim, SimDescribeFn describe, const void *subject, const char *where)
+{
+    SimProcess *self = sim->current;
+    if (UNLIKELY(!self)) {
+        sim__cannot_block(sim, where);
+        return;
+    }
+    process_note_wait(self, describe, subject, where);
+    self->wakeable = true;
+    sim__suspend(sim, self);
+}
+
+void sim_block_until(Simulation *sim, SimTime deadline, SimDescribeFn describe, const void *subject,
+                     const char *where)
+{
+    SimProcess *self = sim->current;
+    if (self && deadline != SIM_NEVER) {
+        if (UNLIKELY(deadline < sim->queue.now))
+            deadline = refuse_the_past(sim, self, deadline);
+        if (agenda_try_skip_to(sim, &self->entry, deadline))
+            return;
+        agenda_add(sim, &self->entry, deadline);
+    }
+    sim_block(sim, describe, subject, where);
+}
+
+void sim_wake(SimProcess *process)
+{
+    if (process->wakeable)
+        process_resume_by(process->sim, process, process->sim->queue.now);
+}
+
+void sim_wake_at(SimProcess *process, SimTime time)
+{
+    Simulation *sim = process->sim;
+    if (!process->wakeable || time == SIM_NEVER)
+        return;
+    if (UNLIKELY(time < sim->queue.now))
+        time = refuse_the_past(sim, process, time);
+    process_resume_by(sim, process, time);
+}
+
+// ---- Lines ----
+
+// The process already stands in its lines.
+__attribute__((noinline)) static bool suspend_for(Simulation *sim, SimProcess *self,
+                                                  SimTime timeout)
+{
+    SimTime deadline = time_after(sim, timeout);
+    if (deadline != SIM_NEVER)
+        agenda_add(sim, &self->entry, deadline);
+    self->served = NULL;
+    sim__suspend(sim, self);
+    process_leave_lines(self);
+    return self->served != NULL;
+}
+
+bool sim__wait_in_line(Simulation *sim, SimProcess *self, Link *line, void *item, SimTime timeout)
+{
+    self->only_waiter.item = item;
+    self->waiters = &self->only_waiter;
+    self->waiter_count = 1;
+    list_append(line, &self->only_waiter.link);
+    if (UNLIKELY(timeout != SIM_NEVER))
+        return suspend_for(sim, self, timeout);
+    return sim__suspend(sim, self);
+}
+
+bool sim__line_can_go(Simulation *sim, const Link *line, const char *kind, const char *name)
+{
+    if (list_empty(line))
+        return true;
+    if (sim->phase != RUN_OVER)
+        sim_fail(sim, "%s '%s' was freed while process '%s' waits on it", kind, name,
+                 sim_process_name(CONTAINER_OF(line->next, Waiter, link)->process));
+    return false;
+}
+
+// ---- Events ----
+
+static void describe_event(const void *subject, FILE *out)
+{
+    fprintf(out, "for event '%s'", sim_event_description(subject));
+}
+
+static void describe_any(const void *subject, FILE *out)
+{
+    enum { SHOWN = 8 };
+    const SimProcess *process = subject;
+    size_t count = process->waiter_count;
+    fputs(count == 0 ? "for no event" : count == 1 ? "for event" : "for any of the events", out);
+    for (size_t i = 0; i < count && i < SHOWN; i++)
+        fprintf(out, "%s '%s'", i ? "," : "", sim_event_description(process->waiters[i].item));
+    if (count > SHOWN)
+        fprintf(out, " and %zu more", count - SHOWN);
+}
+
+void sim_wait_event_from(Simulation *sim, SimEvent *event, const char *where)
+{
+    SimProcess *self = sim->current;
+    if (UNLIKELY(!self)) {
+        sim__cannot_block(sim, where);
+        return;
+    }
+    process_note_wait(self, describe_event, event, where);
+    sim__wait_in_line(sim, self, sim__event_waiters(event), NULL, SIM_NEVER);
+}
+
+int sim_wait_any_from(Simulation *sim, SimEvent *const *events, size_t count, SimTime timeout,
+                      const char *where)
+{
+    SimProcess *self = sim->current;
+    if (!self) {
+        sim__cannot_block(sim, where);
+        return SIM_TIMED_OUT;
+    }
+    if (count > INT_MAX) {
+        sim_fail_at(sim, 1, where, "cannot wait for %zu events at once", count);
+        return SIM_TIMED_OUT;
+    }
+    enum { FEW = 8 };
+    Waiter few[FEW];
+    Waiter *waiters = count <= FEW ? few : sim_alloc(sim, count * sizeof *waiters);
+    if (!waiters)
+        return SIM_TIMED_OUT;
+    for (size_t i = 0; i < count; i++) {
+        waiters[i] = (Waiter){.process = self, .item = events[i]};
+        list_append(sim__event_waiters(events[i]), &waiters[i].link);
+    }
+    self->waiters = waiters;
+    self->waiter_count = count;
+    process_note_wait(self, describe_any, self, where);
+    int index = suspend_for(sim, self, timeout) ? (int)(self->served - waiters) : SIM_TIMED_OUT;
+    self->waiters = self->served = NULL;
+    if (waiters != few)
+        sim_dealloc(waiters);
+    return index;
+}
+
+// ---- Processes ----
+
+static void describe_join(const void *subject, FILE *out)
+{
+    fprintf(out, "for process '%s' to return", sim_process_name(subject));
+}
+
+bool sim_join_from(Simulation *sim, SimProcess *process, SimTime timeout, const char *where)
+{
+    SimProcess *self = sim->current;
+    if (!self)
+        return sim__cannot_block(sim, where);
+    if (process->done)
+        return true;
+    process_note_wait(self, describe_join, process, where);
+    return sim__wait_in_line(sim, self, &process->joiners, NULL, timeout);
+}
