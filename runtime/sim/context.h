@@ -30,13 +30,11 @@ static inline uintptr_t context_stack_pointer(void)
 
 // AddressSanitizer must be told of each switch. The references are weak, so a testbench built with
 // it works with a library built without.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((weak)) void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom,
                                                           size_t size);
 __attribute__((weak)) void __sanitizer_finish_switch_fiber(void *fake_stack, const void **bottom,
                                                            size_t *size);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
-// NOLINTEND(bugprone-reserved-identifier)
 
 static inline bool context_sanitized(void)
 {

@@ -1,4 +1,5 @@
 // Messages, and the record of how a run ended.
+#include "result.h"
 #include "simulation.h"
 
 #include <inttypes.h>
@@ -44,6 +45,8 @@ void sim__end_run(Simulation *sim, SimEnd end, int status, const char *cause)
     sim->end = end;
     sim->status = status;
     sim->cause = sim_format(sim, "%s", cause);
+    if (status != 0) // an exit's code is the testbench's own; to `hwkit` it is a failed test
+        sim_result_add("status", end == SIM_END_EXIT ? 1 : (uint64_t)status);
 }
 
 __attribute__((format(printf, 5, 0))) static void

@@ -1,6 +1,7 @@
 // The run loop. It runs entries until the agenda gives none, then decides why that was: a limit, a
 // pause, only daemons left, a deadlock, or the end of the work.
 #include "process.h"
+#include "result.h"
 
 typedef struct {
     Link link;
@@ -123,6 +124,7 @@ static void finish_run(Simulation *sim)
     }
     if (!cleaned && sim_failed(sim))
         sim__objects_clean_up(sim);
+    sim_result_add("end_time_ps", sim->queue.now);
 }
 
 static bool may_run(Simulation *sim, SimTime time)
@@ -134,7 +136,7 @@ static bool may_run(Simulation *sim, SimTime time)
         sim_fail(sim, "work was added after the run had ended; pause with sim_run_until instead");
     else if (sim->phase == RUN_PAUSED && time < sim->queue.now)
         sim_fail(sim, "cannot run until %s, which is in the past", sim_time_text(time).text);
-    return sim->phase == RUN_PAUSED;
+    return sim->phase == RUN_NEW || sim->phase == RUN_PAUSED;
 }
 
 int sim_run_until(Simulation *sim, SimTime time)
@@ -166,6 +168,23 @@ int sim_run(Simulation *sim)
 SimTime sim_now(const Simulation *sim)
 {
     return sim->queue.now;
+}
+
+SimTime sim_last_work_time(const Simulation *sim)
+{
+    return sim->last_ran[false];
+}
+
+void sim_set_end_time(Simulation *sim, SimTime time)
+{
+    if (sim->phase != RUN_OVER) {
+        sim_fail(sim, "the end time can be set only once the run has ended");
+        return;
+    }
+    // The queue's order rests on its time, so it is emptied first.
+    for (QueueEntry *entry; (entry = queue_pop(&sim->queue, SIM_NEVER));)
+        sim->foreground_removed += !entry->daemon;
+    sim->queue.now = time;
 }
 
 SimTime sim_next_time(const Simulation *sim)

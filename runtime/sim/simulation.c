@@ -62,6 +62,10 @@ void sim_free(Simulation *sim)
         sim_fail(sim, "a simulation cannot be freed from inside its own run");
         return;
     }
+    if (sim->phase == RUN_PAUSED) {
+        sim_exit(sim, 0, "freed while paused");
+        sim_run(sim);
+    }
     sim->phase = RUN_OVER;
     sim__objects_destroy(sim);
     sim__processes_drop(sim);

@@ -31,9 +31,10 @@ struct Simulation {
     uint64_t stop_after_events; // the event limit, or 0 once the run is to end
     SimTime stop_after_time;    // the time limit, or the end of sim_run_until
     SimTime daemons_until;      // how far time may go with only daemons pending
+    SimTime last_ran[2];        // when an entry last ran, by its `daemon` flag
     Scheduler scheduler;
 
-    enum { RUN_PAUSED, RUN_RUNNING, RUN_OVER } phase;
+    enum { RUN_NEW, RUN_RUNNING, RUN_PAUSED, RUN_OVER } phase;
     SimTime pause_at, time_limit;
     uint64_t stall_limit;
     Link idle_hooks, end_hooks;
@@ -109,6 +110,7 @@ static inline QueueEntry *agenda_take(Simulation *sim)
     QueueEntry *entry = queue_pop(&sim->queue, limit);
     if (entry) {
         sim->events_run++;
+        sim->last_ran[entry->daemon] = sim->queue.now;
         sim->foreground_removed += !entry->daemon;
     }
     return entry;
@@ -123,6 +125,7 @@ static inline bool agenda_try_skip_to(Simulation *sim, const QueueEntry *entry, 
         !queue_try_skip_to(&sim->queue, time, entry->priority))
         return false;
     sim->events_run++;
+    sim->last_ran[entry->daemon] = time;
     return true;
 }
 

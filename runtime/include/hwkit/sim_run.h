@@ -32,7 +32,7 @@ typedef uint64_t SimTime; // picoseconds
 
 // Reads HWKIT_SEED, HWKIT_STACK_KIB, HWKIT_MAX_TIME_PS and HWKIT_MAX_EVENTS.
 Simulation *sim_new(void);
-// Unfinished processes are dropped where they stand.
+// A paused run is first ended as by sim_exit. Unfinished processes are dropped where they stand.
 void sim_free(Simulation *sim);
 
 SimTime sim_now(const Simulation *sim);
@@ -94,6 +94,11 @@ typedef SimTime (*SimIdleFn)(Simulation *sim, void *arg);
 void sim_on_idle(Simulation *sim, SimIdleFn fn, void *arg);
 // Called once when the run has ended, however it did, in the order added. It may still fail it.
 void sim_on_end(Simulation *sim, SimFn fn, void *arg);
+// When an event or process that is not a daemon last ran.
+SimTime sim_last_work_time(const Simulation *sim);
+// For an end hook that knows when the work really ended, if daemons ran on past that or computed
+// ahead of it. sim_now gives `time` from then on, and whatever was still scheduled is cancelled.
+void sim_set_end_time(Simulation *sim, SimTime time);
 
 // ---- Failing ----
 
