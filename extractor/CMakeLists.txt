@@ -18,3 +18,4 @@ target_include_directories(hwkit_extractor SYSTEM PRIVATE ${llvm_includedir})
 target_compile_definitions(hwkit_extractor PUBLIC HWKIT_CLANG="${llvm_bindir}/clang")
 target_link_libraries(hwkit_extractor PUBLIC PkgConfig::EXTRACTOR_LIBS ${HWKIT_LIBCLANG}
                       ${HWKIT_LIBLLVM} m)
+add_subdirectory(operators)

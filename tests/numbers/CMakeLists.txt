@@ -1,0 +1,15 @@
+# The very bitcode that becomes hardware, compiled for the host.
+set(bitcode ${PROJECT_BINARY_DIR}/share/hwkit/operators.bc)
+get_directory_property(llvm_bindir DIRECTORY ${PROJECT_SOURCE_DIR}/extractor DEFINITION llvm_bindir)
+add_custom_command(OUTPUT operators.o DEPENDS hwkit_operators ${bitcode} VERBATIM
+                   COMMAND ${llvm_bindir}/clang -O1 -fPIC -c ${bitcode} -o operators.o)
+add_executable(operators_test operators_test.c operators.o)
+target_include_directories(operators_test PRIVATE ${PROJECT_SOURCE_DIR}/extractor)
+target_compile_options(operators_test PRIVATE -fno-builtin -ffp-contract=off)
+target_link_libraries(operators_test m)
+add_test(NAME numbers/operators COMMAND operators_test 1000000)
+
+add_executable(math_test math_test.c)
+target_include_directories(math_test PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(math_test m)
+add_test(NAME numbers/math COMMAND math_test 200000)
