@@ -12,7 +12,7 @@ pkg_check_modules(EXTRACTOR_LIBS REQUIRED IMPORTED_TARGET glib-2.0 jansson gmp)
 file(GLOB sources CONFIGURE_DEPENDS base/*.c source/*.c lower/*.c ir/*.c opt/*.c schedule/*.c
      emit/*.c cli/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
-add_library(hwkit_extractor STATIC ${sources})
+add_library(hwkit_extractor STATIC ${sources} ../runtime/hw/regmap.c)
 target_include_directories(hwkit_extractor PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(hwkit_extractor SYSTEM PRIVATE ${llvm_includedir})
 target_compile_definitions(hwkit_extractor PUBLIC HWKIT_CLANG="${llvm_bindir}/clang")

@@ -1,6 +1,7 @@
 #include "emit/verilog_pins.h"
 
 #include "base/each.h"
+#include "emit/register_map.h"
 
 #include <string.h>
 
@@ -25,6 +26,22 @@ static const char *const CONTROL_NAMES[] = {
     "ap_clk",    "ap_rst",        "ap_rst_n",   "ap_start",    "ap_done",
     "ap_idle",   "ap_ready",      "ap_return",  "ap_exit",     "ap_exit_status",
     "tap_begin", "tap_recapture", "tap_active", "tap_changed", "tap_end",
+};
+
+static const struct {
+    const char *name;
+    unsigned width; // 0 for an address
+    bool is_output;
+} AXI_LITE_PINS[] = {
+    {"s_axi_control_AWVALID", 1, false}, {"s_axi_control_AWREADY", 1, true},
+    {"s_axi_control_AWADDR", 0, false},  {"s_axi_control_WVALID", 1, false},
+    {"s_axi_control_WREADY", 1, true},   {"s_axi_control_WDATA", 32, false},
+    {"s_axi_control_WSTRB", 4, false},   {"s_axi_control_BVALID", 1, true},
+    {"s_axi_control_BREADY", 1, false},  {"s_axi_control_BRESP", 2, true},
+    {"s_axi_control_ARVALID", 1, false}, {"s_axi_control_ARREADY", 1, true},
+    {"s_axi_control_ARADDR", 0, false},  {"s_axi_control_RVALID", 1, true},
+    {"s_axi_control_RREADY", 1, false},  {"s_axi_control_RDATA", 32, true},
+    {"s_axi_control_RRESP", 2, true},
 };
 
 const char *memory_signal_name(const char *memory, PinRole role, unsigned side)
@@ -106,6 +123,8 @@ void kernel_name_pins(Kernel *kernel)
     namer_reserve(namer, core_module_name(kernel));
     for (size_t i = 0; i < G_N_ELEMENTS(CONTROL_NAMES); i++)
         namer_reserve(namer, CONTROL_NAMES[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(AXI_LITE_PINS); i++)
+        namer_reserve(namer, AXI_LITE_PINS[i].name);
 
     // Names that can stay as they are go first, so that no changed name displaces one.
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
@@ -140,7 +159,7 @@ static void add_pin(GArray *pins, const Port *port, PinRole role, unsigned index
     Pin pin = {.name = pin_name(port, role, index),
                .width = width,
                .is_output = is_output,
-               .is_tap = role == PIN_TAP_MISS || role == PIN_TAP_COMMIT,
+               .is_tap = role == PIN_TAP_VALUE || role == PIN_TAP_MISS || role == PIN_TAP_COMMIT,
                .role = role,
                .port = port,
                .index = index};
@@ -212,9 +231,23 @@ static int compare_taps(const void *left, const void *right)
     return ((const Pin *)left)->is_tap - ((const Pin *)right)->is_tap;
 }
 
-void pins_sort(GArray *pins)
+static void pins_sort(GArray *pins)
 {
     g_array_sort(pins, compare_taps); // GLib's sort is stable
+}
+
+static void add_exit_and_taps(GArray *pins, const Kernel *kernel)
+{
+    if (kernel->can_exit) {
+        add_control(pins, "ap_exit", 1, true);
+        add_control(pins, "ap_exit_status", 32, true);
+    }
+    if (kernel->kind != KERNEL_FUNCTION) {
+        add_control(pins, "tap_begin", 1, true);
+        add_control(pins, "tap_recapture", 1, true);
+        add_control(pins, "tap_active", 1, true);
+        add_control(pins, "tap_changed", 1, true);
+    }
 }
 
 GArray *core_pins(const Kernel *kernel)
@@ -228,18 +261,33 @@ GArray *core_pins(const Kernel *kernel)
         add_control(pins, "ap_ready", 1, true);
     }
     add_control(pins, "ap_done", 1, true);
-    if (kernel->can_exit) {
-        add_control(pins, "ap_exit", 1, true);
-        add_control(pins, "ap_exit_status", 32, true);
-    }
-    if (kernel->kind != KERNEL_FUNCTION) {
-        add_control(pins, "tap_begin", 1, true);
-        add_control(pins, "tap_recapture", 1, true);
-        add_control(pins, "tap_active", 1, true);
-        add_control(pins, "tap_changed", 1, true);
-    }
+    add_exit_and_taps(pins, kernel);
     FOR_EACH (Port, port, kernel->ports)
         add_port_pins(pins, port);
+    pins_sort(pins);
+    return pins;
+}
+
+GArray *top_pins(const Kernel *kernel)
+{
+    if (kernel->kind == KERNEL_FUNCTION)
+        return core_pins(kernel);
+    g_autoptr(RegisterMap) map = register_map_new(kernel);
+    GArray *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
+    add_control(pins, "ap_clk", 1, false);
+    add_control(pins, "ap_rst_n", 1, false);
+    for (size_t i = 0; i < G_N_ELEMENTS(AXI_LITE_PINS); i++)
+        add_control(pins, AXI_LITE_PINS[i].name, AXI_LITE_PINS[i].width ?: map->address_bits,
+                    AXI_LITE_PINS[i].is_output);
+    add_control(pins, "interrupt", 1, true);
+    add_exit_and_taps(pins, kernel);
+    add_control(pins, "tap_end", 1, true);
+    FOR_EACH (Port, port, kernel->ports) {
+        if (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT)
+            add_stream_pins(pins, port);
+        else if (port->kind == PORT_REGISTER_OUT)
+            add_pin(pins, port, PIN_TAP_VALUE, 0, 8 * port->type->size, true);
+    }
     pins_sort(pins);
     return pins;
 }
@@ -279,9 +327,7 @@ void emit_module_header(GString *out, const char *name, const GArray *pins)
 
 unsigned window_word_bytes(const Port *port)
 {
-    const Type *element = port->type;
-    while (element->kind == TYPE_ARRAY)
-        element = element->element;
+    const Type *element = type_innermost(port->type);
     return element->size <= 2 ? 4 : element->size;
 }
 

@@ -53,8 +53,8 @@ const char *core_module_name(const Kernel *kernel);
 // The pins of that module, as an array of Pin with the taps last.
 GArray *core_pins(const Kernel *kernel);
 
-// Moves the taps of `pins` to its end, keeping their order.
-void pins_sort(GArray *pins);
+// The same for the top module, of a component or a plain function.
+GArray *top_pins(const Kernel *kernel);
 
 // A namer in which `pins` and the names of the kernel's modules are taken.
 Namer *namer_new_for_module(const Kernel *kernel, const GArray *pins);

@@ -1,0 +1,19 @@
+// A component's AXI4-Lite map, by the rule that the runtime uses too.
+#pragma once
+
+#include "ir/kernel.h"
+
+#include "../runtime/hw/regmap.h"
+
+typedef struct {
+    GPtrArray *ports;      // of Port: the registers and windows, in the table's order
+    HwRegister *registers; // where each of those lies
+    unsigned address_bits;
+} RegisterMap;
+
+RegisterMap *register_map_new(const Kernel *kernel);
+void register_map_free(RegisterMap *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RegisterMap, register_map_free)
+
+// What an array of any rank is made of; any other type itself.
+const Type *type_innermost(const Type *type);

@@ -1,0 +1,280 @@
+// A write takes its address, then its data, at which edge it has effect, and then responds. A read
+// samples its word at the edge that takes its address, and answers in the next cycle, or one later
+// from a window. runtime/hw models these cycles, so a change here needs the same change there.
+#include "emit/verilog_top.h"
+
+#include "base/each.h"
+#include "emit/verilog_top_parts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char WRITE_CHANNELS[] =
+    "    assign s_axi_control_AWREADY = !$awaiting_data && !$responding;\n"
+    "    assign s_axi_control_WREADY = $awaiting_data && !$read_window;\n"
+    "    assign s_axi_control_BVALID = $responding;\n"
+    "    assign s_axi_control_BRESP = 2'b00;\n"
+    "    always @(posedge ap_clk) begin\n"
+    "        if (s_axi_control_AWREADY) $write_address <= s_axi_control_AWADDR & $word_mask;\n"
+    "        if (s_axi_control_AWVALID && s_axi_control_AWREADY) $awaiting_data <= 1'b1;\n"
+    "        if ($write) {$awaiting_data, $responding} <= 2'b01;\n"
+    "        if ($responding && s_axi_control_BREADY) $responding <= 1'b0;\n"
+    "        if (ap_rst) {$awaiting_data, $responding} <= 2'b00;\n"
+    "    end\n";
+
+// Of two assignments in one cycle the later wins, which gives each race Vitis's outcome.
+static const char CONTROL_REGISTERS[] =
+    "\n    // 0x00 control, 0x04 global interrupt enable, 0x08 interrupt enable, 0x0c interrupt "
+    "status\n"
+    "    reg $start, $done, $idle, $ready, $auto_restart, $gie, $interrupting;\n"
+    "    reg [1:0] $ier, $isr;\n"
+    "    assign ap_start = $start;\n"
+    "    assign interrupt = $interrupting;\n"
+    "    always @(posedge ap_clk) begin\n"
+    "        $idle <= !$start;\n"
+    "        $interrupting <= $gie && $isr != 2'b00;\n"
+    "        if (ap_ready) $start <= $auto_restart;\n"
+    "        if ($write && $wstrb[0]) case ($write_address)\n"
+    "            'h00: begin\n"
+    "                if ($wdata[0]) $start <= 1'b1;\n"
+    "                $auto_restart <= $wdata[7];\n"
+    "            end\n"
+    "            'h04: $gie <= $wdata[0];\n"
+    "            'h08: $ier <= $wdata[1:0];\n"
+    "            'h0c: $isr <= $isr ^ $wdata[1:0];\n"
+    "            default: ;\n"
+    "        endcase\n"
+    "        if ($read && $read_address == 'h00) {$done, $ready} <= 2'b00;\n"
+    "        if (ap_done && !$auto_restart) $done <= 1'b1;\n"
+    "        if (ap_ready && !$auto_restart) $ready <= 1'b1;\n"
+    "        if (ap_done && $ier[0]) $isr[0] <= 1'b1;\n"
+    "        if (ap_ready && $ier[1]) $isr[1] <= 1'b1;\n"
+    "        if (ap_rst) begin\n"
+    "            {$start, $done, $ready, $auto_restart, $gie, $interrupting, $ier, $isr} <= "
+    "10'h0;\n"
+    "            $idle <= 1'b1;\n"
+    "        end\n"
+    "    end\n";
+
+static const char CONTROL_READS[] = "            'h00: $rdata <= {22'h0, $interrupting, 1'b0, "
+                                    "$auto_restart, 3'h0, $ready, $idle, $done, $start};\n"
+                                    "            'h04: $rdata <= {31'h0, $gie};\n"
+                                    "            'h08: $rdata <= {30'h0, $ier};\n"
+                                    "            'h0c: $rdata <= {30'h0, $isr};\n";
+
+static const char *signal_named(Top *top, const char *text, size_t length)
+{
+    g_autofree char *wanted = g_strndup(text, length);
+    const char *name = g_hash_table_lookup(top->signals, wanted);
+    if (!name) {
+        name = namer_take(top->namer, "%s", wanted);
+        g_hash_table_insert(top->signals, g_steal_pointer(&wanted), (char *)name);
+    }
+    return name;
+}
+
+void top_print(Top *top, GString *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    const char *at = text;
+    for (const char *mark; (mark = strchr(at, '$'));) {
+        size_t length = strspn(mark + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+        g_string_append_len(out, at, mark - at);
+        g_string_append(out, signal_named(top, mark + 1, length));
+        at = mark + 1 + length;
+    }
+    g_string_append(out, at);
+}
+
+const char *top_address(const Top *top, uint64_t address)
+{
+    g_autofree char *text = g_strdup_printf("%u'h%02" PRIx64, top->map->address_bits, address);
+    return g_intern_string(text);
+}
+
+void top_emit_heading(Top *top, const Port *port, const HwRegister *reg)
+{
+    g_autofree char *file = g_path_get_basename(port->pos.file ?: "");
+    g_string_append_printf(top->out, "\n    // %s\n",
+                           verilog_comment("0x%02" PRIx64 " %s, %s (%s:%u)", reg->offset,
+                                           port->name, reg->is_output ? "output" : "input", file,
+                                           port->pos.line));
+}
+
+static void emit_core_wires(Top *top, const GArray *pins, const GArray *outer_pins)
+{
+    g_autoptr(Namer) outer = namer_new_for_module(top->kernel, outer_pins);
+    for (unsigned i = 0; i < pins->len; i++) {
+        const Pin *pin = &g_array_index(pins, Pin, i);
+        bool is_register = pin->role == PIN_VALUE && !pin->is_output;
+        if (namer_is_free(outer, pin->name))
+            g_string_append_printf(top->out, "    %s %s%s;\n", is_register ? "reg" : "wire",
+                                   verilog_range(pin->width), pin->name);
+    }
+    g_string_append(top->out, "    assign ap_rst = !ap_rst_n;\n");
+}
+
+static void emit_core(Top *top, const GArray *pins)
+{
+    const char *name = core_module_name(top->kernel);
+    g_string_append_printf(top->out, "\n    %s %s (\n", name, name);
+    for (unsigned i = 0; i < pins->len; i++) {
+        const Pin *pin = &g_array_index(pins, Pin, i);
+        // A core always has taps, and they come last.
+        if (pin->is_tap && !pin[-1].is_tap)
+            g_string_append(top->out, "`ifdef HWKIT_TAPS\n");
+        g_string_append_printf(top->out, "      %c .%s(%s)%s\n", pin->is_tap ? ',' : ' ', pin->name,
+                               pin->name, pin->is_tap || pin[1].is_tap ? "" : ",");
+    }
+    g_string_append(top->out, "`endif\n    );\n`ifdef HWKIT_TAPS\n    assign tap_end = ap_done;\n");
+    for (unsigned i = 0; i < pins->len; i++) {
+        const Pin *pin = &g_array_index(pins, Pin, i);
+        if (pin->role == PIN_VALUE && pin->is_output)
+            g_string_append_printf(top->out, "    assign %s = %s;\n",
+                                   pin_name(pin->port, PIN_TAP_VALUE, 0), pin->name);
+    }
+    g_string_append(top->out, "`endif\n");
+}
+
+static void emit_bus(Top *top)
+{
+    const char *range = verilog_range(top->map->address_bits);
+    top_print(top, top->out,
+              "\n    // The AXI4-Lite slave takes one write and one read at a time.\n"
+              "    localparam %s$word_mask = ~%s;\n"
+              "    reg $awaiting_data, $responding, $rvalid, $fetching;\n"
+              "    reg %s$write_address;\n"
+              "    reg [31:0] $rdata;\n"
+              "    wire %s$read_address = s_axi_control_ARADDR & $word_mask;\n"
+              "    wire [31:0] $wdata = s_axi_control_WDATA;\n"
+              "    wire [3:0] $wstrb = s_axi_control_WSTRB;\n"
+              "    wire $write = s_axi_control_WVALID && s_axi_control_WREADY;\n"
+              "    wire $read = s_axi_control_ARVALID && s_axi_control_ARREADY;\n"
+              "    wire $read_window;\n%s",
+              range, top_address(top, 3), range, range, WRITE_CHANNELS);
+}
+
+static void emit_word_writes(Top *top, const Port *port, uint64_t address, uint64_t byte,
+                             unsigned count)
+{
+    top_print(top, top->out, "        if ($write && $write_address == %s) begin\n",
+              top_address(top, address));
+    for (unsigned lane = 0; lane < count; lane++)
+        top_print(top, top->out,
+                  "            if ($wstrb[%u]) %s[%" PRIu64 ":%" PRIu64 "] <= $wdata[%u:%u];\n",
+                  lane, port->pin, 8 * (byte + lane) + 7, 8 * (byte + lane), 8 * lane + 7,
+                  8 * lane);
+    g_string_append(top->out, "        end\n");
+}
+
+static void add_word_read(Top *top, const char *value, uint64_t address, uint64_t byte,
+                          unsigned count)
+{
+    g_autofree char *bits =
+        g_strdup_printf("%s[%" PRIu64 ":%" PRIu64 "]", value, 8 * (byte + count) - 1, 8 * byte);
+    top_print(top, top->register_reads, "            %s: $rdata <= ", top_address(top, address));
+    if (count == 4)
+        g_string_append_printf(top->register_reads, "%s;\n", bits);
+    else
+        g_string_append_printf(top->register_reads, "{%u'h0, %s};\n", 32 - 8 * count, bits);
+}
+
+static void emit_valid_flag(Top *top, const Port *port, const HwRegister *reg)
+{
+    const char *flag = namer_take(top->namer, "%s_ap_vld", port->pin);
+    const char *address = top_address(top, reg->valid_offset);
+    top_print(top, top->out,
+              "    reg %s;\n"
+              "    always @(posedge ap_clk)\n"
+              "        %s <= !ap_rst && (ap_done || %s && !($read && $read_address == %s));\n",
+              flag, flag, flag, address);
+    top_print(top, top->register_reads, "            %s: $rdata <= {31'h0, %s};\n", address, flag);
+}
+
+static void emit_register(Top *top, const Port *port, const HwRegister *reg)
+{
+    top_emit_heading(top, port, reg);
+    const char *value = reg->is_output ? namer_take(top->namer, "%s_held", port->pin) : port->pin;
+    if (reg->is_output)
+        g_string_append_printf(top->out, "    reg %s%s;\n", verilog_range(8 * reg->size), value);
+    g_string_append(top->out, "    always @(posedge ap_clk) begin\n");
+    if (reg->is_output)
+        g_string_append_printf(top->out, "        if (ap_done) %s <= %s;\n", value, port->pin);
+    for (uint64_t address = reg->offset; address < reg->offset + reg->span; address += 4) {
+        uint64_t byte = 0;
+        unsigned count = hw_register_word(reg, address, &byte);
+        if (count > 0)
+            add_word_read(top, value, address, byte, count);
+        if (count > 0 && !reg->is_output)
+            emit_word_writes(top, port, address, byte, count);
+    }
+    g_string_append_printf(top->out, "        if (ap_rst) %s <= %" PRIu64 "'h0;\n    end\n", value,
+                           8 * reg->size);
+    if (reg->valid_offset)
+        emit_valid_flag(top, port, reg);
+}
+
+static void emit_read_channels(Top *top)
+{
+    top_print(top, top->out,
+              "\n    // Reads. A window's word comes from its RAM a cycle later.\n"
+              "    assign $read_window = 1'b0");
+    FOR_EACH (Port, port, top->map->ports)
+        if (port->kind == PORT_WINDOW_IN || port->kind == PORT_WINDOW_OUT)
+            top_print(top, top->out, " || $%s_host_read", port->pin);
+    top_print(top, top->out,
+              ";\n"
+              "    assign s_axi_control_ARREADY = !$rvalid && !$fetching;\n"
+              "    assign s_axi_control_RVALID = $rvalid;\n"
+              "    assign s_axi_control_RDATA = $rdata;\n"
+              "    assign s_axi_control_RRESP = 2'b00;\n"
+              "    always @(posedge ap_clk) begin\n"
+              "        $fetching <= $read_window;\n"
+              "        if (s_axi_control_RREADY) $rvalid <= 1'b0;\n"
+              "        if ($read && !$read_window || $fetching) $rvalid <= 1'b1;\n"
+              "        if (ap_rst) $rvalid <= 1'b0;\n"
+              "        if ($read) case ($read_address)\n%s"
+              "            default: $rdata <= 32'h0;\n"
+              "        endcase\n%s"
+              "    end\n\n"
+              "    wire $unused = &{1'b0, $write_address, $wdata, $wstrb, %s};\n",
+              top->register_reads->str, top->window_reads->str,
+              top->kernel->kind == KERNEL_LAUNCHED ? "ap_idle" : "ap_done");
+}
+
+void emit_component_top(GString *out, const Kernel *kernel)
+{
+    g_autoptr(GArray) outer_pins = top_pins(kernel);
+    g_autoptr(GArray) inner_pins = core_pins(kernel);
+    g_autoptr(RegisterMap) map = register_map_new(kernel);
+    g_autoptr(Namer) namer = namer_new_for_module(kernel, outer_pins);
+    for (unsigned i = 0; i < inner_pins->len; i++)
+        namer_reserve(namer, g_array_index(inner_pins, Pin, i).name);
+    g_autoptr(GHashTable) signals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) register_reads = g_string_new("");
+    g_autoptr(GString) window_reads = g_string_new("");
+    Top top = {out, kernel, map, namer, signals, register_reads, window_reads};
+
+    emit_module_header(out, top_module_name(kernel), outer_pins);
+    emit_core_wires(&top, inner_pins, outer_pins);
+    emit_core(&top, inner_pins);
+    emit_bus(&top);
+    if (kernel->kind == KERNEL_LAUNCHED) {
+        top_print(&top, out, "%s", CONTROL_REGISTERS);
+        top_print(&top, register_reads, "%s", CONTROL_READS);
+    } else {
+        g_string_append(out, "    assign interrupt = 1'b0;\n");
+    }
+    for (unsigned i = 0; i < map->ports->len; i++) {
+        if (hw_register_is_window(&map->registers[i]))
+            top_emit_window(&top, map->ports->pdata[i], &map->registers[i]);
+        else
+            emit_register(&top, map->ports->pdata[i], &map->registers[i]);
+    }
+    emit_read_channels(&top);
+    g_string_append(out, "endmodule\n");
+}

@@ -1,0 +1,27 @@
+// What the files that write a component's top module share.
+#pragma once
+
+#include "emit/register_map.h"
+#include "emit/verilog_pins.h"
+
+typedef struct {
+    GString *out;
+    const Kernel *kernel;
+    const RegisterMap *map;
+    Namer *namer;
+    GHashTable *signals; // from the name in a template to the identifier
+    // The lines of the two multiplexers that answer reads, collected as their sources are written.
+    GString *register_reads, *window_reads;
+} Top;
+
+// Appends Verilog, in which `$name` stands for a signal of the top module. It is called `name`
+// unless one of the user's pins has taken that.
+void top_print(Top *top, GString *out, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// A byte address as a Verilog constant.
+const char *top_address(const Top *top, uint64_t address);
+
+// The comment that opens the part of a register or window.
+void top_emit_heading(Top *top, const Port *port, const HwRegister *reg);
+
+void top_emit_window(Top *top, const Port *port, const HwRegister *reg);
