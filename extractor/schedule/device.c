@@ -30,7 +30,7 @@ static const DeviceTiming xc7_timing = {
     .carry_ends = 528 + 334 - 2 * 114, // CARRY4 S to CO and CI to O, less those two cells' ripple
     .carry_bit = 29,                   // CARRY4 CI to CO[3] is 114
     .dsp = 2823,                       // DSP48E1 A to P
-    .dsp_cascade = 1325,               // DSP48E1 C to P
+    .dsp_cascade = 1255,               // DSP48E1 PCIN to PCOUT
     .ram_read = 2454,                  // RAMB36E1 without its output register
     .ram_setup = 737,                  // RAMB36E1 data in
     .ram_words = 32768,
@@ -149,14 +149,24 @@ static Delay multiply(const Device *device, unsigned a, unsigned b)
         return logic(device, 2);
     if (!device->dsp_wide)
         return then(then(fanout(device, wide), logic(device, 2)), add_rows(device, narrow, a + b));
-    // Yosys cuts an operand that is too wide into slices that lose a bit to the sign.
-    unsigned slice = device->dsp_narrow - 1;
-    unsigned columns =
-        wide < device->dsp_wide ? 1 : 1 + divide_up(wide + 1 - device->dsp_wide, slice);
-    unsigned rows = divide_up(narrow, slice);
-    Delay delay = then(cells(device, 1, device->timing->dsp),
-                       cells(device, columns - 1, device->timing->dsp_cascade));
-    return rows > 1 ? then(delay, add_rows(device, rows, a + b)) : delay;
+    // Yosys cuts operands into slices that lose a bit to the sign. It chains the DSPs of one slice
+    // of the wide operand, and adds up the chains one after another; their carries overlap.
+    unsigned slice = device->dsp_narrow - 1, widest = device->dsp_wide - 1;
+    unsigned links = divide_up(narrow, slice) - 1;
+    unsigned adders = wide > widest ? divide_up(wide - widest, slice) : 0;
+    unsigned cascade_ps = links * device->timing->dsp_cascade;
+    Delay delay = then(cells(device, 1, device->timing->dsp), (Delay){cascade_ps, cascade_ps});
+    for (unsigned i = 0; i < adders; i++)
+        delay = then(delay, add(device, i == 0 ? a + b - slice * adders : slice));
+    return delay;
+}
+
+// Yosys compares three bits in each LUT of a six-input family before the carry chain.
+static Delay compare(const Device *device, unsigned width)
+{
+    if (device->lut_inputs < 6 || width <= 3)
+        return add(device, width);
+    return then(logic(device, 6), carry_chain(device, divide_up(width, 3)));
 }
 
 static Delay lookup(const Device *device, unsigned address_bits)
@@ -171,8 +181,8 @@ Delay device_delay(const Device *device, DelayKind kind, unsigned a, unsigned b)
     switch (kind) {
     case DELAY_LOGIC: return logic(device, a);
     case DELAY_MUX: return mux(device, a, b);
-    case DELAY_ADD:
-    case DELAY_COMPARE: return add(device, a);
+    case DELAY_ADD: return add(device, a);
+    case DELAY_COMPARE: return compare(device, a);
     case DELAY_EQUAL: return logic(device, 2 * a);
     case DELAY_SHIFT: return mux(device, 1U << MIN(b, tree_depth(a, 2) + 1), a);
     case DELAY_MULTIPLY: return multiply(device, a, b);
