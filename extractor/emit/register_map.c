@@ -9,6 +9,11 @@ const Type *type_innermost(const Type *type)
     return type;
 }
 
+unsigned type_value_bits(const Type *type)
+{
+    return type->kind == TYPE_INT || type->kind == TYPE_BOOL ? type->bits : 8 * type->size;
+}
+
 RegisterMap *register_map_new(const Kernel *kernel)
 {
     RegisterMap *map = g_new(RegisterMap, 1);

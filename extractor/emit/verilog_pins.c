@@ -198,18 +198,14 @@ static void add_memory_pins(GArray *pins, const Port *port)
     }
 }
 
-static unsigned scalar_width(const Type *type)
-{
-    return type->kind == TYPE_INT || type->kind == TYPE_BOOL ? type->bits : 8 * type->size;
-}
-
 static void add_port_pins(GArray *pins, const Port *port)
 {
     switch (port->kind) {
     case PORT_SCALAR:
     case PORT_RETURN:
         if (port->type->size > 0)
-            add_pin(pins, port, PIN_VALUE, 0, scalar_width(port->type), port->kind == PORT_RETURN);
+            add_pin(pins, port, PIN_VALUE, 0, type_value_bits(port->type),
+                    port->kind == PORT_RETURN);
         break;
     case PORT_REGISTER_IN:
     case PORT_REGISTER_OUT:

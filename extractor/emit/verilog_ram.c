@@ -50,16 +50,17 @@ static void emit_word(GString *out, const Ram *ram, uint64_t word)
     g_string_append(out, ";\n");
 }
 
-// Yosys takes time quadratic in the length of one initial block, so each word gets its own, and
-// only runs of zeros are loops.
+// Yosys takes time quadratic in the length of one initial block, even as a loop. So each word gets
+// its own, and a run of zeros is cut into short loops.
 static void emit_contents(GString *out, const Ram *ram)
 {
-    enum { SHORTEST_LOOP = 8 };
+    enum { SHORTEST_LOOP = 8, LONGEST_LOOP = 128 };
     const char *counter = verilog_identifier("%s_word", ram->name);
     bool declared = false;
     for (uint64_t word = 0; word < ram->words;) {
-        uint64_t end = ram->contents ? word : ram->words;
-        while (end < ram->words && significant_bytes(ram, end) == 0)
+        uint64_t limit = MIN(ram->words, word + LONGEST_LOOP);
+        uint64_t end = ram->contents ? word : limit;
+        while (end < limit && significant_bytes(ram, end) == 0)
             end++;
         if (ram->contents && end - word < SHORTEST_LOOP) {
             emit_word(out, ram, word++);
