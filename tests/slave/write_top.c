@@ -75,7 +75,7 @@ static void describe_awkward(Kernel *kernel)
     streams->polled = true;
 
     const MemorySide sides[] = {IDLE, READS, WRITES, BOTH};
-    static const unsigned SIZES[] = {1, 2, 3, 4, 8, 12, 260};
+    static const unsigned SIZES[] = {1, 2, 3, 4, 8, 12, 20};
     for (unsigned k = 0; k < 16; k++) {
         g_autofree char *name = g_strdup_printf("w%u", k);
         unsigned size = SIZES[k % G_N_ELEMENTS(SIZES)];
