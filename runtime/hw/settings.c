@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,14 +82,4 @@ HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance)
     HwLevelKind level = settings->level;
     apply_levels(settings->levels, instance, &level);
     return level;
-}
-
-void hw_result_add(const char *key, uint64_t value)
-{
-    const char *path = text_setting("HWKIT_RESULT");
-    FILE *file = path ? fopen(path, "a") : NULL;
-    if (file) {
-        fprintf(file, "%s %" PRIu64 "\n", key, value);
-        fclose(file);
-    }
 }

@@ -2,6 +2,8 @@
 // to a file. The engine itself reads HWKIT_SEED.
 #pragma once
 
+#include "sim/result.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,9 +25,8 @@ const char *hw_settings_read(HwSettings *settings);
 HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance);
 const char *hw_level_name(HwLevelKind level);
 
-// Appends the line "key value" to the file that HWKIT_RESULT names, if any. A testbench may hold
-// several simulations, so the reader adds up the values of each key but `status` and `end_time_ps`,
-// of which it takes the largest.
+// Results are added with sim_result_add. A testbench may hold several simulations, so the reader
+// adds up the values of each key but `status` and `end_time_ps`, of which it takes the largest.
 //
 //   status       1: the test failed; 2: its input was refused
 //   launches     completed launches of launched kernels
@@ -34,4 +35,3 @@ const char *hw_level_name(HwLevelKind level);
 //   compared     values held against the model
 //   mismatches   failures in which the model and the RTL disagreed
 //   instance:NAME  1 for each instance, so that a mistyped `--level` can be reported
-void hw_result_add(const char *key, uint64_t value);

@@ -52,6 +52,11 @@ static void print_both_groups(const Simulation *sim, size_t most, FILE *out)
     print_group(sim, false, most, out);
 }
 
+size_t sim_ordinary_processes(const Simulation *sim)
+{
+    return sim->ordinary_processes;
+}
+
 void sim_print_processes(const Simulation *sim, FILE *out)
 {
     print_both_groups(sim, SIZE_MAX, out);

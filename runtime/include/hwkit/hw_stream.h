@@ -1,4 +1,5 @@
-// Streams as a kernel sees them: AXI4-Streams of any type, with TLAST.
+// Streams as a kernel sees them: AXI4-Streams of any type, with TLAST. Arguments are evaluated
+// once each, from left to right.
 #pragma once
 
 #include <hwkit/sim.h>
@@ -14,11 +15,12 @@ typedef struct HwStream HwStream;
 
 // These block. `last` points to a bool, or is NULL.
 #define hw_read(s) hw_read_last(s, NULL)
-#define hw_read_last(s, last)                                                      \
-    __extension__({                                                                \
-        HW_WORD_(s) hw_word_;                                                      \
-        hw_stream_read(HW_HANDLE_(s), &hw_word_, sizeof hw_word_, last, SIM_HERE); \
-        hw_word_;                                                                  \
+#define hw_read_last(s, last)                                                 \
+    __extension__({                                                           \
+        HwStream *hw_from_ = HW_HANDLE_(s);                                   \
+        HW_WORD_(s) hw_word_;                                                 \
+        hw_stream_read(hw_from_, &hw_word_, sizeof hw_word_, last, SIM_HERE); \
+        hw_word_;                                                             \
     })
 // hw_write(s, word) and hw_write_last(s, word, last). The word may be a compound literal.
 #define hw_write(s, ...) hw_write_last(s, (__VA_ARGS__), false)
@@ -26,9 +28,12 @@ typedef struct HwStream HwStream;
 
 // These give true if the word was taken or committed. A failure changes nothing and takes a cycle.
 #define hw_try_read(s, word) hw_try_read_last(s, word, NULL)
-#define hw_try_read_last(s, word, last)                                                           \
-    hw_stream_try_read(HW_HANDLE_(s), _Generic(word, HW_WORD_(s) *: (word)), sizeof(HW_WORD_(s)), \
-                       last, SIM_HERE)
+#define hw_try_read_last(s, word, last)                           \
+    __extension__({                                               \
+        HwStream *hw_tried_ = HW_HANDLE_(s);                      \
+        void *hw_place_ = _Generic(word, HW_WORD_(s) *: (word));  \
+        hw_stream_try_read(hw_tried_, hw_place_, last, SIM_HERE); \
+    })
 #define hw_try_write(s, ...) hw_try_write_last(s, (__VA_ARGS__), false)
 #define hw_try_write_last(s, ...) HW_WRITE_(hw_stream_try_write, s, __VA_ARGS__)
 
@@ -46,14 +51,15 @@ typedef struct HwStream HwStream;
 
 #define HW_WORD_(s) __typeof__((*(s))((HwStream *)0))
 #define HW_HANDLE_(s) hw_stream_handle(s, SIM_HERE)
-#define HW_WRITE_(function, s, ...)                                                             \
-    __extension__({                                                                             \
-        (void)sizeof(((int (*)(HW_WORD_(s), bool))0)(__VA_ARGS__));                             \
-        struct {                                                                                \
-            HW_WORD_(s) word;                                                                   \
-            bool last;                                                                          \
-        } hw_beat_ = {__VA_ARGS__};                                                             \
-        function(HW_HANDLE_(s), &hw_beat_.word, sizeof hw_beat_.word, hw_beat_.last, SIM_HERE); \
+#define HW_WRITE_(function, s, ...)                                                      \
+    __extension__({                                                                      \
+        (void)sizeof(((int (*)(HW_WORD_(s), bool))0)(__VA_ARGS__));                      \
+        HwStream *hw_to_ = HW_HANDLE_(s);                                                \
+        struct {                                                                         \
+            HW_WORD_(s) word;                                                            \
+            bool last;                                                                   \
+        } hw_beat_ = {__VA_ARGS__};                                                      \
+        function(hw_to_, &hw_beat_.word, sizeof hw_beat_.word, hw_beat_.last, SIM_HERE); \
     })
 
 #define HW_NEVER UINT64_MAX
@@ -76,7 +82,7 @@ _Noreturn void hw_stream_unlisted(const char *where);
 void hw_stream_connect(HwStream *from, HwStream *to, int64_t depth, const char *where);
 bool hw_stream_read_slowly(HwStream *stream, void *word, const char *where);
 void hw_stream_write_slowly(HwStream *stream, const void *word, bool last, const char *where);
-bool hw_stream_try_read(HwStream *stream, void *word, size_t size, bool *last, const char *where);
+bool hw_stream_try_read(HwStream *stream, void *word, bool *last, const char *where);
 bool hw_stream_try_write(HwStream *stream, const void *word, size_t size, bool last,
                          const char *where);
 

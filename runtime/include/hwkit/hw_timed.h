@@ -1,7 +1,7 @@
 // What a component's timed code calls. Testbenches do not include this.
 //
 // The code runs as a process and computes the cycle of each port operation. "In cycle c" means at
-// clock edge c, where the RTL's handshake or tap is seen; edge 0 is the first after reset. Whatever
+// clock edge c, where the RTL's handshake or tap is seen. Whatever
 // others do in cycle c shows from c + 1. One rule holds: the cycles passed to the calls that act
 // (all but the two queries) never decrease. Any such call may let other processes run.
 #pragma once
@@ -28,6 +28,7 @@ struct HwTimed {
     void *state;
     HwStream **streams;    // in the table's order, arrays flattened
     uint64_t *site_cycles; // one counter a site, for the code to add to; NULL without a profile
+    uint64_t first_cycle;  // the first edge after reset: 0, unless the instance was made mid-run
 
     // The runtime's own.
     uint64_t quiet;   // before this cycle nothing else can happen
@@ -42,6 +43,8 @@ struct HwTimed {
 uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest);
 // Publishes a launch's outputs; ap_done is high in `cycle`.
 void hw_timed_done(HwTimed *timed, uint64_t cycle);
+// The kernel calls exit or abort, which ends the run: ap_exit is high in `cycle`. It never returns.
+void hw_timed_exit(HwTimed *timed, uint64_t cycle, int status);
 
 // A firing's tap_begin and tap_recapture, which refresh the input registers in `state`, and its
 // tap_end, which publishes the output registers from there.
@@ -83,7 +86,8 @@ HW_INLINE_ void hw_timed_put(HwTimed *timed, HwStream *stream, uint64_t wanted, 
 HW_INLINE_ void hw_timed_sync(HwTimed *timed, uint64_t cycle);
 // For when nothing can move before `deadline`, which may be HW_NEVER, unless a stream whose cycle
 // is unknown lets it. Gives the first cycle worth looking at again, already synchronized: from
-// `cycle` to `deadline`. `stream` is one that is waited for, to name in a deadlock.
+// `cycle` to `deadline`. `stream` is one that is waited for, to name in a deadlock. No call that
+// acts may lie between this one and the queries that it rests on.
 uint64_t hw_timed_await(HwTimed *timed, HwStream *stream, uint64_t cycle, uint64_t deadline);
 
 // ---- Implementation ----

@@ -77,5 +77,7 @@ void sim_block_until(Simulation *sim, SimTime deadline, SimDescribeFn describe, 
 void sim_wake(SimProcess *process);
 void sim_wake_at(SimProcess *process, SimTime time);
 
+// How many unfinished processes are neither services nor daemons.
+size_t sim_ordinary_processes(const Simulation *sim);
 // Prints a line for each unfinished process, services too: what it waits for, and where.
 void sim_print_processes(const Simulation *sim, FILE *out);

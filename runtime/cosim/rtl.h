@@ -1,0 +1,101 @@
+// A component at the rtl level: its Verilated model, driven pin by pin, and in co-simulation the
+// C model that shadows it.
+//
+// Each cycle the drivers set the inputs, the model settles with the clock low, the drivers sample
+// what the edge will do, and the clock rises.
+#pragma once
+
+#include "cosim/pins.h"
+#include "hw/world.h"
+
+typedef struct RtlInstance RtlInstance;
+typedef struct Shadow Shadow;
+
+// The host's AXI4-Lite master.
+typedef struct {
+    uint8_t *awvalid, *awready, *wvalid, *wready, *bvalid, *bready;
+    uint8_t *arvalid, *arready, *rvalid, *rready;
+    const HwPin *awaddr, *wdata, *wstrb, *bresp, *araddr, *rdata, *rresp;
+
+    HwAccess *queue, *queue_end; // on their callers' stacks
+    bool busy;
+    HwAccess access; // a copy of the one under way, which outlives a posted write's caller
+    bool address_sent, data_sent;
+    unsigned answered; // cycles for which BVALID or RVALID has waited
+    uint32_t held;     // RDATA meanwhile
+    uint32_t expected; // what our own slave would have read
+} AxiLite;
+
+// The far end of one stream's pins.
+typedef struct {
+    HwPort *port;
+    uint8_t *valid, *ready, *last;
+    const HwPin *data;
+    const uint8_t *miss, *commit; // taps of a polled stream
+    unsigned char *word;          // the one on offer
+    bool word_last;
+    bool offered;   // TVALID is high, and has been since `since`
+    bool committed; // a word enters the output register at this edge
+    bool wanted;    // the kernel is waiting for an input, and has been since `since`
+    uint64_t since;
+    uint64_t opens; // the cycle from which the far end allows a transfer, or HW_NEVER
+} AxiStream;
+
+typedef struct {
+    const uint8_t *begin, *recapture, *end, *active, *changed;
+    const HwPin **outputs; // for each field that is an output register
+} Taps;
+
+struct RtlInstance {
+    HwInstance *instance;
+    HwModel model;
+    uint8_t *clock, *reset_n;
+    const uint8_t *interrupt, *exit;
+    const HwPin *exit_status;
+    AxiLite bus;
+    AxiStream *streams;
+    Taps taps;
+    bool has_output_registers;
+    bool failed;
+    bool launched; // between a launch's begin and its end
+    bool changed;  // tap_changed, since the last firing began
+    bool junk;     // idle buses carry it
+    SimRandom random;
+    Shadow *shadow; // NULL unless in co-simulation
+    uint8_t absent; // stands in for the optional pins that are not there
+};
+
+// ---- rtl_pins.c ----
+
+// Finds every pin. False, with the run failed, if one is missing or has the wrong width.
+bool hw_rtl_bind(RtlInstance *rtl);
+
+// ---- rtl.c ----
+
+// Fails the run, saying in which cycle and how to repeat it. `kind` opens the message.
+void hw_rtl_fail(RtlInstance *rtl, uint64_t cycle, const char *kind, const char *format, ...)
+    SIM_PRINTF(4);
+void hw_rtl_begin(RtlInstance *rtl);
+void hw_rtl_end(RtlInstance *rtl);
+
+// ---- axi_lite.c ----
+
+void hw_axi_lite_issue(HwInstance *instance, HwAccess *access);
+void hw_axi_lite_drive(RtlInstance *rtl);
+// A read happens before the edge's begin and end, and a write after them.
+void hw_axi_lite_sample_read(RtlInstance *rtl);
+void hw_axi_lite_sample_write(RtlInstance *rtl);
+
+// ---- axi_stream.c ----
+
+void hw_axi_streams_drive(RtlInstance *rtl);
+// Gives whether a word moves at this edge.
+bool hw_axi_streams_sample(RtlInstance *rtl);
+// After the edge: takes the words that it put into output registers.
+void hw_axi_streams_collect(RtlInstance *rtl);
+// The first later cycle in which a far end is known to change; HW_NEVER if none is.
+uint64_t hw_axi_streams_next_change(RtlInstance *rtl);
+// A stream that the RTL is waiting for, or NULL.
+const HwPort *hw_axi_streams_waited_on(const RtlInstance *rtl);
+// Whether an output is waiting for TREADY.
+bool hw_axi_streams_blocked(const RtlInstance *rtl);

@@ -1,0 +1,26 @@
+// How hardware wakes testbench processes.
+//
+// A timed kernel learns of a wake-up long before RTL would, so the order of scheduling differs
+// between levels. Bells that ring in the same instant therefore wake their processes in the order
+// the bells were made, behind whatever the testbench itself has scheduled.
+#pragma once
+
+#include <hwkit/sim.h>
+
+typedef struct HwBellWaiter HwBellWaiter;
+
+typedef struct HwBell {
+    struct HwWorld *world;
+    unsigned number;
+    SimTime time; // of the latest ring
+    HwBellWaiter *waiters;
+    SimEvent *event;
+    bool due;
+    struct HwBell *next_due;
+} HwBell;
+
+void hw_bell_init(HwBell *bell, struct HwWorld *world);
+// Wakes whoever is waiting at `time`, which is not in the past. One ring is pending at most.
+void hw_bell_ring(HwBell *bell, SimTime time);
+// False if the run has failed, and the caller must give up.
+bool hw_bell_wait(HwBell *bell, SimDescribeFn describe, const void *subject, const char *where);

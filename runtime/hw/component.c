@@ -1,0 +1,225 @@
+// Making an instance from a component's table.
+#include "hw/world.h"
+
+#include <inttypes.h>
+
+#pragma weak hwkit_designs
+
+enum {
+    STATE_ALIGNMENT = 64,
+    // Later instances get a fixed stack, which leaves the engine's roomy ones to the testbench.
+    ROOMY_INSTANCES = 64,
+    STACK_SIZE = 512 << 10,
+};
+
+static void refuse_table(const HwInstance *instance, const char *fault, const char *name)
+{
+    sim_fail_at(instance->sim, HW_STATUS_REFUSED, instance->type->where, "the table of %s %s%s",
+                instance->type->name, fault, name);
+}
+
+static void read_table(HwInstance *instance)
+{
+    const HwType *type = instance->type;
+    for (const HwEntry *entry = type->entries; entry < type->entries + type->entry_count; entry++) {
+        if (entry->kernel) {
+            if (instance->kernel)
+                refuse_table(instance, "has a second kernel, ", entry->name);
+            instance->kernel = entry->kernel;
+            instance->free_running = entry->kind == HW_ENTRY_FREE_RUNNING;
+            continue;
+        }
+        for (const HwEntry *other = type->entries; other < entry; other++)
+            if (other->offset < entry->offset + entry->size &&
+                entry->offset < other->offset + other->size)
+                refuse_table(instance, "lists this field twice: ", entry->name);
+        if (entry->kind == HW_ENTRY_STREAM_IN || entry->kind == HW_ENTRY_STREAM_OUT)
+            instance->port_count += entry->size / sizeof(HwStream *);
+    }
+    if (!instance->kernel)
+        refuse_table(instance, "needs HW_ON_START or HW_FREE_RUNNING", "");
+}
+
+static const HwDesign *find_design(const HwType *type)
+{
+    for (const HwDesign *const *design = hwkit_designs; design && *design; design++)
+        if (strcmp((*design)->type_name, type->name) == 0)
+            return *design;
+    return NULL;
+}
+
+static void choose_level(HwInstance *instance)
+{
+    const HwDesign *design = instance->design;
+    const HwSettings *settings = &instance->world->settings;
+    HwLevelKind kind = hw_settings_level(settings, instance->name);
+    // With --top, the components that were not picked stay models unless they are named.
+    if (!design && hwkit_designs && kind == settings->level)
+        kind = HW_LEVEL_MODEL;
+    instance->level_kind = kind;
+    instance->level = &hw_model_level;
+    if (kind == HW_LEVEL_MODEL)
+        return;
+
+    if (design)
+        instance->level =
+            kind == HW_LEVEL_RTL ? design->rtl_level : (design->timed ? &hw_timed_level : NULL);
+    if (!design || !instance->level) {
+        instance->level_kind = HW_LEVEL_MODEL;
+        instance->level = &hw_model_level;
+        sim_fail_at(instance->sim, HW_STATUS_REFUSED, NULL,
+                    "%s cannot run at level %s: this program holds no such form of %s; build it "
+                    "with `hwkit sim --level %s`",
+                    instance->name, hw_level_name(kind), instance->type->name, hw_level_name(kind));
+        return;
+    }
+    if (sim_clock_period(instance->clock) < design->period_ps) {
+        sim_fail_at(
+            instance->sim, HW_STATUS_REFUSED, NULL,
+            "%s is clocked too fast: the period of %s is %s, and it was built for a --clock "
+            "of %s",
+            instance->name, sim_clock_name(instance->clock),
+            sim_time_text(sim_clock_period(instance->clock)).text,
+            sim_time_text(design->period_ps).text);
+    }
+    instance->world->cycle_exact = true;
+}
+
+static bool init_port(HwPort *port, HwInstance *instance, const HwEntry *entry,
+                      const HwDesignPort *design, size_t element)
+{
+    Simulation *sim = instance->sim;
+    unsigned stall = instance->world->settings.stall;
+    *port = (HwPort){
+        .ring.cycle = &instance->cycle,
+        .instance = instance,
+        .size = entry->element_size,
+        .is_output = entry->kind == HW_ENTRY_STREAM_OUT,
+        .polled = design && design->polled,
+        .checked = stall > 0,
+        .stall = stall,
+        .name = entry->size == sizeof(HwStream *)
+                    ? sim_format(sim, "%s.%s", instance->name, entry->name)
+                    : sim_format(sim, "%s.%s[%zu]", instance->name, entry->name, element),
+        .design = design,
+        .element = element,
+    };
+    if (!port->name)
+        return false;
+    port->stalls = sim_random_stream(sim, port->name);
+    hw_bell_init(&port->dma.bell, instance->world);
+    HwStream **field = (HwStream **)((char *)instance->component + entry->offset);
+    field[element] = instance->timed.streams[port - instance->ports] = &port->ring;
+    return true;
+}
+
+static bool init_ports(HwInstance *instance)
+{
+    instance->ports = sim_alloc(instance->sim, instance->port_count * sizeof *instance->ports);
+    instance->timed.streams = sim_alloc(instance->sim, instance->port_count * sizeof(HwStream *));
+    if (!instance->ports || !instance->timed.streams)
+        return false;
+    const HwType *type = instance->type;
+    HwPort *port = instance->ports;
+    size_t listed = 0;
+    for (const HwEntry *entry = type->entries; entry < type->entries + type->entry_count; entry++) {
+        if (entry->kernel)
+            continue;
+        const HwDesignPort *design = instance->design ? &instance->design->ports[listed++] : NULL;
+        if (entry->kind != HW_ENTRY_STREAM_IN && entry->kind != HW_ENTRY_STREAM_OUT)
+            continue;
+        for (size_t element = 0; element < entry->size / sizeof(HwStream *); element++)
+            if (!init_port(port++, instance, entry, design, element))
+                return false;
+    }
+    return true;
+}
+
+static bool init_state(HwInstance *instance)
+{
+    HwTimed *timed = &instance->timed;
+    timed->state = instance->component;
+    if (instance->level_kind == HW_LEVEL_TIMED) {
+        size_t size = instance->design->timed->state_size;
+        char *memory = sim_alloc(instance->sim, size + STATE_ALIGNMENT);
+        if (!memory)
+            return false;
+        timed->state = memory + -(uintptr_t)memory % STATE_ALIGNMENT;
+    }
+    if (!hw_registers_init(instance, timed->state))
+        return false;
+    timed->has_inputs = instance->registers.inputs.size > 0;
+    timed->has_outputs = instance->registers.outputs.size > 0;
+    timed->first_cycle = sim_clock_cycle_from(instance->clock, sim_now(instance->sim));
+    instance->cycle = timed->first_cycle;
+    instance->bus_free = timed->first_cycle + 1;
+    instance->bus_stalls = sim_random_stream(instance->sim, instance->name);
+    return true;
+}
+
+static void run(SimObj *obj)
+{
+    HwInstance *instance = ((HwComponent *)obj)->instance;
+    instance->process = instance->kernel_process = obj->process;
+    instance->level->run(instance);
+}
+
+static void destroy(SimObj *obj)
+{
+    HwInstance *instance = ((HwComponent *)obj)->instance;
+    if (instance && instance->level && instance->level->destroy)
+        instance->level->destroy(instance);
+}
+
+#define COMPONENT_OPS(stack)                              \
+    {                                                     \
+        .run_proc = run, .destroy = destroy, .process = { \
+            .daemon = true,                               \
+            .priority = HW_PRIORITY_EDGE,                 \
+            .stack_size = (stack)                         \
+        }                                                 \
+    }
+static const SimObjOps roomy_ops = COMPONENT_OPS(0), compact_ops = COMPONENT_OPS(STACK_SIZE);
+
+HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *name,
+                              const SimClock *clock)
+{
+    HwWorld *world = hw_world_of(sim);
+    HwInstance *instance = sim_alloc(sim, sizeof *instance);
+    if (!world || !instance)
+        return NULL;
+    if (!clock || clock->sim != sim) {
+        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s needs a clock of its own simulation", name);
+        clock = sim_clock_new(sim, "none", SIM_NS);
+    }
+    const SimObjOps *ops = world->instance_count < ROOMY_INSTANCES ? &roomy_ops : &compact_ops;
+    HwComponent *component =
+        (HwComponent *)sim_obj_new(sim, name, ops, type->size, type->alignment);
+    if (!component || !clock)
+        return NULL;
+    component->instance = instance;
+    *instance = (HwInstance){
+        .sim = sim,
+        .clock = clock,
+        .world = world,
+        .name = component->obj.name,
+        .component = component,
+        .type = type,
+        .design = find_design(type),
+    };
+    sim_probe_init(&instance->stream_probe, &component->obj, "stream");
+    sim_probe_init(&instance->bus_probe, &component->obj, "bus");
+    sim_probe_init(&instance->control_probe, &component->obj, "control");
+    hw_bell_init(&instance->done_bell, world);
+    hw_bell_init(&instance->interrupt_bell, world);
+
+    // A refused instance is still made whole, so that the caller can go on to sim_run.
+    read_table(instance);
+    choose_level(instance);
+    if (!init_state(instance) || !init_ports(instance))
+        return NULL;
+    hw_world_add(world, instance);
+    if (!sim_failed(sim) && instance->level->attach)
+        instance->level->attach(instance);
+    return component;
+}

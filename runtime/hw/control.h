@@ -1,0 +1,109 @@
+// A component's AXI4-Lite slave, cycle for cycle: the user's registers and Vitis's control block.
+// It is the slave of the model and timed levels, and what RTL's own slave is held against.
+#pragma once
+
+#include "hw/regmap.h"
+
+#include <hwkit/hw_component.h>
+#include <hwkit/hw_design.h>
+
+#include <string.h>
+
+typedef struct HwInstance HwInstance;
+
+// A register or window.
+typedef struct {
+    HwRegister map;
+    const HwEntry *entry;
+    const HwDesignPort *design; // NULL without glue
+    unsigned char *kernel_side; // in the component or the timed state
+    unsigned char *bus_side;    // the same place for a window
+    size_t packed_offset;       // of a register, among those of its direction
+    unsigned char *scratch;     // see hw_field_scratch
+    uint64_t valid_read_at;     // how often outputs had been published when ap_vld was last read
+} HwField;
+
+// Registers that lie together on the kernel's side.
+typedef struct {
+    unsigned char *kernel_side;
+    size_t size;
+} HwSpan;
+
+// The registers of one direction, packed in the table's order.
+typedef struct {
+    unsigned char *bytes;
+    size_t size;
+    HwSpan *spans;
+    size_t span_count;
+} HwBank;
+
+typedef struct {
+    HwField *fields; // in the table's order
+    size_t count;
+    HwField **by_address, **by_place;
+    uint64_t map_size;
+    HwBank inputs, outputs;
+    uint64_t publications;
+} HwRegisterFile;
+
+typedef struct {
+    bool start, done, ready, auto_restart, global_enable;
+    unsigned enabled, raised; // IER and ISR
+    unsigned just_raised;     // the bits of ISR that the latest done set
+    uint64_t start_cycle;     // the first in which the core sees ap_start
+    uint64_t done_cycle;
+    // The interrupt line is `line` after edge `line_cycle`, and `line_before` until then.
+    bool line, line_before;
+    uint64_t line_cycle;
+} HwControl;
+
+// The bus word whose low lanes hold `count` bytes, at most 4.
+static inline uint32_t hw_lanes_pack(const unsigned char *bytes, unsigned count)
+{
+    uint32_t word = 0;
+    if (count == sizeof word)
+        memcpy(&word, bytes, sizeof word);
+    else
+        while (count-- > 0)
+            word = word << 8 | bytes[count];
+    return word;
+}
+
+static inline void hw_lanes_unpack(unsigned char *bytes, unsigned count, uint32_t word)
+{
+    if (count == sizeof word)
+        memcpy(bytes, &word, sizeof word);
+    else
+        for (unsigned lane = 0; lane < count; lane++, word >>= 8)
+            bytes[lane] = (unsigned char)word;
+}
+
+// ---- registers.c ----
+
+// `state` is the component, or the timed state. False if memory ran out.
+bool hw_registers_init(HwInstance *instance, void *state);
+// The field whose place in the map, ap_vld included, holds `offset`; or NULL.
+HwField *hw_field_at_address(const HwRegisterFile *file, uint64_t offset);
+// The field that holds the component's byte `place`; or NULL.
+HwField *hw_field_at_place(const HwRegisterFile *file, size_t place);
+// Room for a whole value of the field, made on first use; NULL if memory ran out.
+unsigned char *hw_field_scratch(Simulation *sim, HwField *field);
+// Copies packed input registers to the kernel's side.
+void hw_registers_capture(const HwRegisterFile *file, const unsigned char *packed);
+// Copies the kernel's output registers to the bus side.
+void hw_registers_publish(HwRegisterFile *file);
+
+// ---- control.c ----
+
+// Within one edge, a read comes first, then the core's done, then a write. `field` is the one at
+// `offset`, or NULL.
+uint32_t hw_control_read(HwInstance *instance, uint64_t cycle, HwField *field, uint32_t offset);
+void hw_control_done(HwInstance *instance, uint64_t cycle);
+void hw_control_write(HwInstance *instance, uint64_t cycle, HwField *field, uint32_t offset,
+                      uint32_t value, unsigned strobes);
+
+// The interrupt line just after edge `cycle`.
+static inline bool hw_control_line(const HwControl *control, uint64_t cycle)
+{
+    return cycle >= control->line_cycle ? control->line : control->line_before;
+}

@@ -1,0 +1,301 @@
+// The host's bus master, and the register calls of host.h.
+//
+// Accesses to one component go one at a time, in the order asked. Unstalled, a write takes three
+// cycles (address, data, response) and a read two (address, data), or three from a window. A write
+// is posted: the caller goes on once it has taken effect, without waiting for the response.
+#include "hw/world.h"
+
+#include <inttypes.h>
+
+// A window belongs to the kernel during a launch, and while words flow through a free-running one.
+static bool owns_windows(HwInstance *instance, uint64_t cycle)
+{
+    if (!instance->free_running)
+        return instance->control.start;
+    for (HwPort *port = instance->ports; port < instance->ports + instance->port_count; port++)
+        if (port->ring.count && port->ring.next > cycle + 1)
+            return true;
+    return false;
+}
+
+static void wait_for_edge(const HwInstance *instance, uint64_t cycle)
+{
+    SimTime time = hw_instance_edge(instance, cycle);
+    if (time > sim_now(instance->sim))
+        sim_wait_until(instance->sim, time);
+}
+
+// Reserves the bus, and gives the cycle in which the access takes effect.
+static uint64_t plan(HwInstance *instance, HwAccess *access, bool to_window)
+{
+    unsigned stall = instance->world->settings.stall;
+    uint64_t draw = 3 * instance->accesses++;
+    access->address_delay = hw_stall_cycles(instance->bus_stalls, stall, draw);
+    access->data_delay = hw_stall_cycles(instance->bus_stalls, stall, draw + 1);
+    access->response_delay = hw_stall_cycles(instance->bus_stalls, stall, draw + 2);
+    access->first = instance->bus_free;
+    if (sim_now(instance->sim) >= hw_instance_edge(instance, access->first))
+        access->first = sim_clock_cycle(instance->clock) + 1;
+
+    uint64_t address = access->first + access->address_delay;
+    if (access->is_write) {
+        access->cycle = hw_later(address + 1, access->first + access->data_delay);
+        instance->bus_free = access->cycle + 1 + access->response_delay + 1;
+        return access->cycle;
+    }
+    access->cycle = address + 1 + to_window + access->response_delay;
+    instance->bus_free = access->cycle + 1;
+    return address;
+}
+
+static void describe_access(const void *subject, FILE *out)
+{
+    fprintf(out, "for the AXI4-Lite slave of %s", ((const HwInstance *)subject)->name);
+}
+
+static uint32_t perform(HwInstance *instance, HwField *field, bool is_write, uint32_t offset,
+                        uint32_t value, unsigned strobes, const char *where)
+{
+    Simulation *sim = instance->sim;
+    HwAccess access = {.is_write = is_write,
+                       .offset = offset,
+                       .value = value,
+                       .strobes = strobes,
+                       .field = field,
+                       .caller = sim_self(sim)};
+    if (!access.caller) {
+        sim_fail_at(sim, HW_STATUS_FAILED, where,
+                    "a register access takes time, so it belongs in a process (see sim_spawn)");
+        return 0;
+    }
+    bool to_window = field && hw_register_is_window(&field->map);
+    uint64_t effect = plan(instance, &access, to_window);
+    if (instance->dozing)
+        sim_wake_at(instance->process, hw_instance_edge(instance, access.first));
+    if (instance->level->issue)
+        instance->level->issue(instance, &access);
+
+    // The caller runs after each edge, and a read sees what stood before its own. Every level makes
+    // the same waits, so that processes keep the same order.
+    wait_for_edge(instance, is_write ? effect : effect - 1);
+    if (to_window && owns_windows(instance, effect))
+        sim_fail_at(sim, HW_STATUS_FAILED, where,
+                    "the host %s the window %s.%s while the kernel is running",
+                    is_write ? "writes" : "reads", instance->name, field->entry->name);
+    if (!instance->level->issue) {
+        access.finished = true;
+        if (is_write)
+            hw_control_write(instance, effect, field, offset, value, strobes);
+        else
+            access.value = hw_control_read(instance, effect, field, offset);
+    }
+    if (!is_write)
+        wait_for_edge(instance, access.cycle);
+    while (!access.finished)
+        sim_block(sim, describe_access, instance, where);
+
+    if (is_write || field)
+        instance->world->last_access = hw_instance_edge(instance, access.cycle);
+    SIM_PROBE_NOTIFY(&instance->bus_probe,
+                     &(HwTransfer){.kind = is_write ? HW_TRANSFER_WRITE : HW_TRANSFER_READ,
+                                   .cycle = access.cycle,
+                                   .time = hw_instance_edge(instance, access.cycle),
+                                   .offset = offset,
+                                   .value = access.value,
+                                   .strobes = strobes});
+    return access.value;
+}
+
+// ---- By offset ----
+
+static bool is_mapped(const HwInstance *instance, uint32_t offset, const char *where)
+{
+    if (offset % 4 == 0 && offset < instance->registers.map_size)
+        return true;
+    sim_fail_at(instance->sim, HW_STATUS_FAILED, where,
+                "offset 0x%" PRIx32 " is not that of a word in the 0x%" PRIx64
+                "-byte register map of %s",
+                offset, instance->registers.map_size, instance->name);
+    return false;
+}
+
+uint32_t host_bus_read(HwComponent *component, uint32_t offset, const char *where)
+{
+    HwInstance *instance = component->instance;
+    if (!is_mapped(instance, offset, where))
+        return 0;
+    HwField *field = hw_field_at_address(&instance->registers, offset);
+    if (!field && instance->control.start)
+        hw_world_note_poll(instance->world);
+    return perform(instance, field, false, offset, 0, 0xf, where);
+}
+
+void host_bus_write(HwComponent *component, uint32_t offset, uint32_t value, unsigned strobes,
+                    const char *where)
+{
+    HwInstance *instance = component->instance;
+    if (is_mapped(instance, offset, where))
+        perform(instance, hw_field_at_address(&instance->registers, offset), true, offset, value,
+                strobes & 0xf, where);
+}
+
+// ---- By field ----
+
+// The register that holds `size` bytes at `place`, with their position in it; or NULL.
+static HwField *locate(HwComponent *component, const volatile void *place, size_t size,
+                       uint64_t *byte, const char *where)
+{
+    const HwInstance *instance = component->instance;
+    size_t offset = (uintptr_t)place - (uintptr_t)component;
+    HwField *field = hw_field_at_place(&instance->registers, offset);
+    *byte = field ? offset - field->entry->offset : 0;
+    if (field && size <= field->map.size - *byte)
+        return field;
+    if (field)
+        sim_fail_at(instance->sim, HW_STATUS_FAILED, where, "the access runs past the end of %s.%s",
+                    instance->name, field->entry->name);
+    else
+        sim_fail_at(instance->sim, HW_STATUS_FAILED, where,
+                    "no register of %s lies there: the field is not listed with HW_IN or HW_OUT, "
+                    "or an index is out of range",
+                    instance->name);
+    return NULL;
+}
+
+// The part of one bus word that some bytes of a field take up.
+typedef struct {
+    uint32_t offset;
+    unsigned lane, count;
+} Piece;
+
+static Piece first_piece(const HwField *field, uint64_t byte, size_t size)
+{
+    uint64_t address = hw_register_address(&field->map, byte);
+    Piece piece = {.offset = (uint32_t)address & ~3U, .lane = address % 4};
+    uint64_t ignored;
+    unsigned count = hw_register_word(&field->map, piece.offset, &ignored) - piece.lane;
+    piece.count = count < size ? count : (unsigned)size;
+    return piece;
+}
+
+void host_field_write(HwComponent *component, const volatile void *place, const void *value,
+                      size_t size, const char *where)
+{
+    HwInstance *instance = component->instance;
+    uint64_t byte;
+    HwField *field = locate(component, place, size, &byte, where);
+    if (!field)
+        return;
+    if (field->map.is_output && !hw_register_is_window(&field->map)) {
+        sim_fail_at(instance->sim, HW_STATUS_FAILED, where, "cannot set %s.%s: it is an output",
+                    instance->name, field->entry->name);
+        return;
+    }
+    for (size_t done = 0; done < size;) {
+        Piece piece = first_piece(field, byte + done, size - done);
+        uint32_t word = hw_lanes_pack((const unsigned char *)value + done, piece.count);
+        perform(instance, field, true, piece.offset, word << 8 * piece.lane,
+                ((1U << piece.count) - 1) << piece.lane, where);
+        done += piece.count;
+    }
+}
+
+void host_field_read(HwComponent *component, const volatile void *place, void *value, size_t size,
+                     const char *where)
+{
+    uint64_t byte;
+    HwField *field = locate(component, place, size, &byte, where);
+    if (!field) {
+        memset(value, 0, size);
+        return;
+    }
+    for (size_t done = 0; done < size;) {
+        Piece piece = first_piece(field, byte + done, size - done);
+        uint32_t word = perform(component->instance, field, false, piece.offset, 0, 0xf, where);
+        hw_lanes_unpack((unsigned char *)value + done, piece.count, word >> 8 * piece.lane);
+        done += piece.count;
+    }
+}
+
+uint32_t host_field_offset(HwComponent *component, const volatile void *place, const char *where)
+{
+    uint64_t byte;
+    const HwField *field = locate(component, place, 1, &byte, where);
+    return field ? (uint32_t)hw_register_address(&field->map, byte) : 0;
+}
+
+// ---- Start, done and the interrupt ----
+
+static bool is_launched(const HwInstance *instance, const char *where)
+{
+    if (instance->free_running)
+        sim_fail_at(instance->sim, HW_STATUS_FAILED, where,
+                    "%s is free-running, so it has no start, done or interrupt", instance->name);
+    return !instance->free_running;
+}
+
+void host_component_start(HwComponent *component, const char *where)
+{
+    HwInstance *instance = component->instance;
+    if (!is_launched(instance, where))
+        return;
+    if (instance->control.done || instance->opaque)
+        host_bus_read(component, HW_CONTROL, where);
+    uint32_t keep = instance->control.auto_restart ? HW_CONTROL_AUTO_RESTART : 0;
+    perform(instance, NULL, true, HW_CONTROL, HW_CONTROL_START | keep, 0xf, where);
+}
+
+static const char *launch_state(const HwControl *control)
+{
+    if (control->auto_restart)
+        return "auto-restart is on, which holds ap_done back";
+    return control->start ? "it is running" : "it has not been started";
+}
+
+static void describe_done(const void *subject, FILE *out)
+{
+    const HwInstance *instance = subject;
+    fprintf(out, "for ap_done of %s (%s)", instance->name, launch_state(&instance->control));
+}
+
+// Sleeping until done is raised stands in for polling, except with RTL that we cannot see into.
+void host_component_wait(HwComponent *component, const char *where)
+{
+    HwInstance *instance = component->instance;
+    const HwControl *control = &instance->control;
+    if (!is_launched(instance, where))
+        return;
+    do {
+        while (!control->done && !(instance->opaque && control->start))
+            if (!hw_bell_wait(&instance->done_bell, describe_done, instance, where))
+                return;
+    } while (!(host_bus_read(component, HW_CONTROL, where) & HW_CONTROL_DONE) &&
+             !sim_failed(instance->sim));
+}
+
+bool host_component_interrupt(const HwComponent *component)
+{
+    const HwInstance *instance = component->instance;
+    if (instance->opaque)
+        return instance->interrupt_pin;
+    return hw_control_line(&instance->control, sim_clock_cycle(instance->clock));
+}
+
+static void describe_interrupt(const void *subject, FILE *out)
+{
+    const HwInstance *instance = subject;
+    const HwControl *control = &instance->control;
+    fprintf(out, "for the interrupt of %s (GIE %d, IER 0x%x, ISR 0x%x; %s)", instance->name,
+            control->global_enable, control->enabled, control->raised,
+            control->start ? "it is running" : "it is idle");
+}
+
+void host_component_wait_interrupt(HwComponent *component, const char *where)
+{
+    HwInstance *instance = component->instance;
+    if (!is_launched(instance, where))
+        return;
+    while (!host_component_interrupt(component))
+        if (!hw_bell_wait(&instance->interrupt_bell, describe_interrupt, instance, where))
+            return;
+}

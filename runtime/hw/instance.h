@@ -1,0 +1,158 @@
+// One component in one simulation, at any level.
+//
+// All levels share one definition of time: the streams of port.h, the bus of host.c and the control
+// registers of control.h. Whatever one party does at a clock edge shows to the others from the next
+// edge, so the order of instances within an instant never matters, and an instance may work ahead
+// of the event queue until it needs to know something that is not settled yet.
+#pragma once
+
+#include "hw/bell.h"
+#include "hw/control.h"
+#include "hw/port.h"
+#include "hw/settings.h"
+
+#include <hwkit/hw_timed.h>
+#include <hwkit/hwkit.h>
+
+typedef struct HwWorld HwWorld;
+
+// Within an instant, clock edges come first, then the models that shadow them, then the wake-ups of
+// the testbench.
+enum {
+    HW_PRIORITY_EDGE = SIM_PRIORITY_MIN,
+    HW_PRIORITY_SHADOW,
+    HW_PRIORITY_RING,
+    HW_PRIORITY_WAKE,
+};
+
+enum { HW_STATUS_FAILED = 1, HW_STATUS_REFUSED = 2 };
+
+// One access to the register map. It is planned for our own slave; RTL corrects the plan.
+typedef struct HwAccess {
+    bool is_write;
+    uint32_t offset, value;
+    unsigned strobes;
+    HwField *field; // at `offset`, or NULL
+    uint64_t first; // the cycle from which the bus is its own
+    unsigned address_delay, data_delay, response_delay;
+    uint64_t cycle; // in which the data moves
+    bool finished;
+    SimProcess *caller;
+    struct HwAccess *next;
+} HwAccess;
+
+// What a level adds to an instance. Only `run` is required.
+typedef struct HwLevel {
+    void (*attach)(HwInstance *instance);
+    void (*run)(HwInstance *instance); // the instance's process
+    // Performs the access on real pins, and sets its `cycle`, `finished` and a read's `value`.
+    void (*issue)(HwInstance *instance, HwAccess *access);
+    void (*conclude)(HwInstance *instance); // the run is out of work, or at the progress limit
+    void (*destroy)(HwInstance *instance);
+} HwLevel;
+
+extern const HwLevel hw_model_level, hw_timed_level;
+
+// Evidence that a free-running kernel only repeats itself.
+typedef struct {
+    uint64_t activity; // words and accesses so far
+    uint64_t since;    // the cycle from which it has been idle
+    uint64_t begins;   // firings begun by then
+    uint64_t previous, period;
+} HwRest;
+
+struct HwInstance {
+    HwTimed timed;    // the model and RTL keep pace through this too
+    uint64_t cycle;   // of the model or RTL
+    SimTime arriving; // the time that it last waited for
+    Simulation *sim;
+    const SimClock *clock;
+    SimProcess *process;
+    SimProcess *kernel_process; // that runs the user's kernel: `process`, or a shadow
+    HwWorld *world;
+    HwInstance *next;
+    unsigned number; // in the order made
+
+    const char *name;
+    HwComponent *component;
+    const HwType *type;
+    const HwDesign *design; // NULL without glue
+    void (*kernel)(void *self);
+    bool free_running;
+
+    HwLevelKind level_kind;
+    const HwLevel *level;
+    void *level_state;
+    bool opaque;        // foreign RTL: only its pins tell what it does
+    bool interrupt_pin; // of RTL
+    // Stands in for a stream operation while the model shadows RTL. Gives a try's outcome.
+    bool (*replay)(HwPort *port, void *word, bool *last, bool is_try, const char *where);
+
+    HwPort *ports;
+    size_t port_count;
+    HwRegisterFile registers;
+    HwControl control;
+    HwBell done_bell, interrupt_bell;
+    SimRandom bus_stalls;
+    uint64_t accesses, bus_free;
+
+    bool must_recapture; // the model's firing has not made a blocking read yet
+    HwRest rest;
+    bool dozing;             // it is blocked, and a register access must wake it
+    const HwPort *waited_on; // what it is blocked on, if that is a stream
+    const char *where;       // the source line that it is blocked at, or last polled from
+
+    uint64_t launches, launch_cycles, begin_cycle;
+    struct HwKernelUse *use; // for the profile
+    SimProbe stream_probe, bus_probe, control_probe;
+};
+
+static inline HwInstance *hw_instance_of(HwTimed *timed)
+{
+    return (HwInstance *)timed;
+}
+
+static inline SimTime hw_instance_edge(const HwInstance *instance, uint64_t cycle)
+{
+    return sim_clock_edge(instance->clock, cycle);
+}
+
+// How many words have moved, over all its streams.
+static inline uint64_t hw_instance_words(const HwInstance *instance)
+{
+    uint64_t words = 0;
+    for (size_t i = 0; i < instance->port_count; i++)
+        words += instance->ports[i].ring.count;
+    return words;
+}
+
+// A launch is under way, and someone should see its end.
+static inline bool hw_instance_owes_done(const HwInstance *instance)
+{
+    return instance->control.start && !instance->control.auto_restart;
+}
+
+// ---- pace.c ----
+
+// Waits until the simulation's own time has reached `cycle`.
+void hw_instance_arrive(HwInstance *instance, uint64_t cycle);
+// Blocks its process until woken or `deadline`, and gives the cycle that the simulation is then in.
+uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline);
+// The same, and any stream whose next transfer is unknown wakes it, as does a register access.
+uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline);
+// A launch's ends, for the counts and the probes. Finishing also updates the control registers.
+void hw_instance_begin_launch(HwInstance *instance, uint64_t cycle);
+void hw_instance_finish_launch(HwInstance *instance, uint64_t cycle);
+// Announces a start, a done or a change of the interrupt line.
+void hw_instance_announce(HwInstance *instance, HwTransferKind kind, uint64_t cycle,
+                          uint32_t value);
+
+// ---- model.c ----
+
+// Runs the user's kernel once.
+void hw_model_call(const HwInstance *instance);
+
+// ---- report.c ----
+
+// A SimDescribeFn for a blocked instance.
+void hw_instance_describe(const void *instance, FILE *out);

@@ -1,0 +1,239 @@
+// How an instance keeps pace with the rest of the simulation: hw_timed.h's calls, which the model
+// and RTL use too.
+#include "hw/world.h"
+
+void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
+{
+    SimTime time = hw_instance_edge(instance, cycle);
+    if (time > sim_now(instance->sim)) {
+        instance->arriving = time;
+        sim_wait_until(instance->sim, time);
+    }
+    instance->timed.quiet = 0;
+}
+
+void hw_timed_catch_up(HwTimed *timed, uint64_t cycle)
+{
+    HwInstance *instance = hw_instance_of(timed);
+    SimTime time = hw_instance_edge(instance, cycle);
+    if (cycle >= timed->barrier) {
+        hw_instance_arrive(instance, cycle);
+        timed->barrier =
+            sim_clock_cycle_from(instance->clock, hw_world_barrier(instance->world, time));
+    }
+    SimTime next = sim_next_time(instance->sim);
+    if (time > next) {
+        hw_instance_arrive(instance, cycle);
+        timed->quiet = cycle + 1;
+    } else if (next >= hw_instance_edge(instance, timed->barrier)) {
+        timed->quiet = timed->barrier;
+    } else {
+        timed->quiet = sim_clock_cycle_at(instance->clock, next) + 1;
+    }
+}
+
+uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline)
+{
+    Simulation *sim = instance->sim;
+    SimTime time = deadline == HW_NEVER ? SIM_NEVER : hw_instance_edge(instance, deadline);
+    if (time > sim_now(sim))
+        sim_block_until(sim, time, hw_instance_describe, instance, instance->where);
+    instance->timed.quiet = 0;
+    return sim_clock_cycle_from(instance->clock, sim_now(sim));
+}
+
+static void await_unsettled(HwInstance *instance)
+{
+    for (HwPort *port = instance->ports; port < instance->ports + instance->port_count; port++)
+        if (!hw_port_settled(port))
+            hw_port_await(port);
+}
+
+uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline)
+{
+    await_unsettled(instance);
+    instance->dozing = true;
+    uint64_t cycle = hw_instance_block(instance, deadline);
+    instance->dozing = false;
+    return cycle;
+}
+
+// ---- Launches ----
+
+void hw_instance_announce(HwInstance *instance, HwTransferKind kind, uint64_t cycle, uint32_t value)
+{
+    SIM_PROBE_NOTIFY(&instance->control_probe, &(HwTransfer){
+                                                   .kind = kind,
+                                                   .cycle = cycle,
+                                                   .time = hw_instance_edge(instance, cycle),
+                                                   .value = value,
+                                               });
+}
+
+void hw_instance_begin_launch(HwInstance *instance, uint64_t cycle)
+{
+    instance->begin_cycle = cycle;
+    hw_instance_announce(instance, HW_TRANSFER_START, cycle, 0);
+}
+
+void hw_instance_finish_launch(HwInstance *instance, uint64_t cycle)
+{
+    instance->launches++;
+    instance->launch_cycles += hw_later(cycle - instance->begin_cycle, 1);
+    hw_instance_announce(instance, HW_TRANSFER_DONE, cycle, 0);
+    hw_control_done(instance, cycle);
+    instance->timed.quiet = 0;
+}
+
+uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest)
+{
+    HwInstance *instance = hw_instance_of(timed);
+    instance->where = NULL;
+    while (!instance->control.start) {
+        sim_block(instance->sim, hw_instance_describe, instance, NULL);
+        timed->quiet = 0;
+    }
+    uint64_t cycle = hw_later(earliest, instance->control.start_cycle);
+    hw_instance_arrive(instance, cycle);
+    if (cycle >= timed->barrier)
+        hw_timed_catch_up(timed, cycle);
+    hw_registers_capture(&instance->registers, instance->registers.inputs.bytes);
+    hw_instance_begin_launch(instance, cycle);
+    return cycle;
+}
+
+void hw_timed_done(HwTimed *timed, uint64_t cycle)
+{
+    HwInstance *instance = hw_instance_of(timed);
+    hw_instance_arrive(instance, cycle);
+    hw_registers_publish(&instance->registers);
+    hw_instance_finish_launch(instance, cycle);
+}
+
+void hw_timed_exit(HwTimed *timed, uint64_t cycle, int status)
+{
+    HwInstance *instance = hw_instance_of(timed);
+    Simulation *sim = instance->sim;
+    hw_instance_arrive(instance, cycle);
+    if (!instance->free_running)
+        hw_instance_finish_launch(instance, cycle);
+    sim_exit(sim, status, sim_format(sim, "%s exited with status %d", instance->name, status));
+    for (;;)
+        hw_instance_block(instance, HW_NEVER);
+}
+
+// ---- Firings ----
+
+void hw_timed_capture(HwTimed *timed, uint64_t cycle)
+{
+    const HwRegisterFile *file = &hw_instance_of(timed)->registers;
+    hw_timed_sync(timed, cycle);
+    hw_registers_capture(file, file->inputs.bytes);
+}
+
+void hw_timed_publish(HwTimed *timed, uint64_t cycle)
+{
+    hw_timed_sync(timed, cycle);
+    hw_registers_publish(&hw_instance_of(timed)->registers);
+}
+
+static uint64_t activity(const HwInstance *instance)
+{
+    return instance->accesses + hw_instance_words(instance);
+}
+
+static uint64_t stay_awake(HwInstance *instance, uint64_t cycle)
+{
+    instance->rest = (HwRest){activity(instance), cycle, instance->timed.begins, cycle, 0};
+    return 0;
+}
+
+// The first cycle after `since` in which a try that has been failing would succeed.
+static uint64_t next_chance(HwInstance *instance, uint64_t since)
+{
+    uint64_t chance = HW_NEVER;
+    for (HwPort *port = instance->ports; port < instance->ports + instance->port_count; port++) {
+        uint64_t ready = port->is_output && !port->polled ? 0 : hw_stream_ready(&port->ring, 0);
+        if (ready > since && ready < chance)
+            chance = ready;
+    }
+    return chance;
+}
+
+// Once whole firings have run in which nothing moved or changed, the kernel repeats itself with a
+// fixed period. Skipping a multiple of it leaves the kernel exactly where real hardware would be.
+uint64_t hw_timed_rest(HwTimed *timed, uint64_t cycle, bool changed)
+{
+    HwInstance *instance = hw_instance_of(timed);
+    HwRest *rest = &instance->rest;
+    if (changed || activity(instance) != rest->activity || instance->bus_free > rest->since)
+        return stay_awake(instance, cycle);
+    uint64_t period = cycle - rest->previous;
+    bool steady = period && period == rest->period && timed->ends >= rest->begins + 2;
+    rest->previous = cycle;
+    rest->period = period;
+    if (!steady)
+        return 0;
+
+    hw_timed_sync(timed, cycle);
+    uint64_t chance = next_chance(instance, rest->since);
+    if (activity(instance) != rest->activity || chance <= cycle + 1)
+        return stay_awake(instance, cycle);
+    uint64_t woken = hw_instance_doze(instance, chance);
+    uint64_t skipped = woken > cycle ? (woken - cycle - 1) / period * period : 0;
+    stay_awake(instance, cycle + skipped);
+    return skipped;
+}
+
+// ---- Streams ----
+
+static bool can_try(HwTimed *timed, HwStream *stream, uint64_t cycle)
+{
+    uint64_t ready = hw_stream_ready(stream, cycle);
+    if (ready <= cycle)
+        return true;
+    if (cycle < timed->quiet)
+        return false;
+    hw_timed_catch_up(timed, cycle);
+    return hw_stream_ready(stream, cycle) <= cycle;
+}
+
+bool hw_timed_try_read(HwTimed *timed, HwStream *stream, uint64_t cycle, void *word, bool *last)
+{
+    if (!can_try(timed, stream, cycle))
+        return false;
+    bool is_last = hw_stream_take(stream, cycle, cycle, word);
+    if (last)
+        *last = is_last;
+    return true;
+}
+
+bool hw_timed_try_write(HwTimed *timed, HwStream *stream, uint64_t cycle, const void *word,
+                        bool last)
+{
+    if (!can_try(timed, stream, cycle))
+        return false;
+    hw_stream_put(stream, cycle, cycle, word, last);
+    return true;
+}
+
+uint64_t hw_timed_await(HwTimed *timed, HwStream *stream, uint64_t cycle, uint64_t deadline)
+{
+    HwInstance *instance = hw_instance_of(timed);
+    if (deadline > cycle) {
+        await_unsettled(instance);
+        instance->waited_on = hw_port_of(stream);
+        uint64_t woken = hw_instance_block(instance, deadline);
+        instance->waited_on = NULL;
+        cycle = hw_later(cycle, woken < deadline ? woken : deadline);
+    }
+    hw_timed_sync(timed, cycle);
+    return cycle;
+}
+
+static void run_timed(HwInstance *instance)
+{
+    instance->design->timed->run(&instance->timed);
+}
+
+const HwLevel hw_timed_level = {.run = run_timed};

@@ -1,0 +1,240 @@
+// The paths of a stream that are not inline: stalls, clock crossings, probes and waking the far
+// end.
+#include "hw/instance.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    SYNCHRONIZER_CYCLES = 2,
+    MAX_DEPTH = 1 << 26,
+};
+
+bool hw_port_make_ring(HwPort *port, uint64_t words)
+{
+    uint64_t places = 1;
+    while (places < words)
+        places *= 2;
+    HwStream *ring = &port->ring;
+    ring->mask = places - 1;
+    ring->stamps = sim_alloc(port->instance->sim, places * (sizeof *ring->stamps + port->size));
+    if (ring->stamps)
+        ring->words = (unsigned char *)(ring->stamps + places);
+    return ring->stamps;
+}
+
+// Widens the inline path to all that the far end has settled.
+static void refresh(HwPort *port)
+{
+    const HwPort *peer = port->peer;
+    HwStream *ring = &port->ring;
+    if (port->checked || (peer && peer->awaited) || sim_probe_active(&port->instance->stream_probe))
+        ring->readable = ring->writable = 0;
+    else if (port->is_output)
+        ring->writable = peer ? peer->ring.count + ring->depth : hw_dma_writable(port);
+    else
+        ring->readable = peer ? peer->ring.count : port->dma.moved;
+}
+
+bool hw_port_settled(HwPort *port)
+{
+    uint64_t count = port->ring.count;
+    if (port->peer)
+        return count < port->peer->ring.count + (port->is_output ? port->ring.depth : 0);
+    if (port->is_output && port->polled)
+        return count == port->dma.moved && hw_dma_open_ring(port);
+    if (port->is_output)
+        return port->dma.open;
+    if (count == port->dma.moved && port->dma.first)
+        hw_dma_feed(port);
+    return count < port->dma.moved;
+}
+
+uint64_t hw_stream_ready(HwStream *stream, uint64_t offered)
+{
+    HwPort *port = hw_port_of(stream);
+    if (!hw_port_settled(port))
+        return HW_NEVER;
+    unsigned delay = hw_stall_cycles(port->stalls, port->stall, stream->count);
+    if (!port->is_output)
+        return hw_ring_word_cycle(stream) + delay;
+    if (port->polled && stream->count == 0)
+        return 0;
+    uint64_t room = hw_ring_room_cycle(stream);
+    if (!delay)
+        return room;
+    return hw_later(room, hw_later(port->polled ? 0 : offered, stream->next) + delay);
+}
+
+void hw_port_await(HwPort *port)
+{
+    port->awaited = true;
+    if (port->peer)
+        port->peer->ring.readable = port->peer->ring.writable = 0;
+}
+
+void hw_port_notify(HwPort *port, uint64_t cycle)
+{
+    if (!port->awaited)
+        return;
+    port->awaited = false;
+    sim_wake_at(port->instance->process, hw_instance_edge(port->instance, cycle));
+}
+
+uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
+{
+    HwPort *port = hw_port_of(stream);
+    HwInstance *instance = port->instance;
+    uint64_t ready;
+    while ((ready = hw_stream_ready(stream, wanted)) == HW_NEVER) {
+        hw_port_await(port);
+        instance->waited_on = port;
+        instance->where = where;
+        sim_block(instance->sim, hw_instance_describe, instance, where);
+        instance->waited_on = NULL;
+        instance->timed.quiet = 0;
+    }
+    return hw_later(ready, wanted);
+}
+
+// Lets the far end of a FIFO see the transfer just made in `cycle`.
+static void pass_on(HwPort *port, uint64_t cycle)
+{
+    HwPort *peer = port->peer;
+    uint64_t visible = cycle + 1;
+    if (peer->instance->clock != port->instance->clock) {
+        SimTime time = hw_instance_edge(port->instance, cycle);
+        visible = sim_clock_cycle_at(peer->instance->clock, time) + 1 + SYNCHRONIZER_CYCLES;
+        uint64_t *stamp = &port->ring.stamps[(port->ring.count - 1) & port->ring.mask];
+        *stamp = visible << 1 | (*stamp & 1);
+    }
+    if (peer->awaited) {
+        hw_port_notify(peer, visible);
+        port->instance->timed.quiet = 0;
+    }
+}
+
+static void announce(HwPort *port, uint64_t wanted, uint64_t cycle, const void *word, bool last)
+{
+    HwInstance *instance = port->instance;
+    if (port->ring.count == 1)
+        port->first_cycle = cycle;
+    SIM_PROBE_NOTIFY(&instance->stream_probe,
+                     &(HwTransfer){
+                         .kind = port->is_output ? HW_TRANSFER_WORD_OUT : HW_TRANSFER_WORD_IN,
+                         .cycle = cycle,
+                         .time = hw_instance_edge(instance, cycle),
+                         .stream = (unsigned)(port - instance->ports),
+                         .port = port->name,
+                         .index = port->ring.count - 1,
+                         .word = word,
+                         .size = port->size,
+                         .last = last,
+                         .waited = cycle - wanted,
+                     });
+}
+
+bool hw_stream_take(HwStream *stream, uint64_t wanted, uint64_t cycle, void *word)
+{
+    HwPort *port = hw_port_of(stream);
+    if (cycle >= port->instance->timed.barrier)
+        hw_timed_catch_up(&port->instance->timed, cycle);
+    bool last = hw_port_ring_take(port, cycle, word);
+    announce(port, wanted, cycle, word, last);
+    if (port->peer)
+        pass_on(port, cycle);
+    refresh(port);
+    return last;
+}
+
+void hw_stream_put(HwStream *stream, uint64_t wanted, uint64_t cycle, const void *word, bool last)
+{
+    HwPort *port = hw_port_of(stream);
+    if (cycle >= port->instance->timed.barrier)
+        hw_timed_catch_up(&port->instance->timed, cycle);
+    hw_port_ring_put(port, cycle, word, last);
+    announce(port, wanted, cycle, word, last);
+    if (port->peer)
+        pass_on(port, cycle);
+    else
+        hw_dma_drain(port);
+    refresh(port);
+}
+
+// The reason why the two cannot be joined, or NULL.
+static const char *connection_fault(const HwPort *from, const HwPort *to, int64_t depth)
+{
+    if (from->instance->sim != to->instance->sim)
+        return "they are in different simulations";
+    if (!from->is_output || to->is_output)
+        return "a FIFO leads from an output to an input";
+    if (from->peer || to->peer)
+        return from->peer ? "the output is connected already" : "the input is connected already";
+    if (from->ring.count || from->dma.receiver || to->dma.sent)
+        return "one of them is in use by the host";
+    if (depth < 1 || depth > MAX_DEPTH)
+        return "the depth must be from 1 to 67108864 words";
+    return NULL;
+}
+
+void hw_stream_connect(HwStream *from, HwStream *to, int64_t depth, const char *where)
+{
+    HwPort *writer = hw_port_of(from);
+    HwPort *reader = hw_port_of(to);
+    Simulation *sim = writer->instance->sim;
+    const char *fault = connection_fault(writer, reader, depth);
+    if (fault) {
+        sim_fail_at(sim, HW_STATUS_REFUSED, where, "cannot connect %s to %s: %s", writer->name,
+                    reader->name, fault);
+        return;
+    }
+    sim_dealloc(from->stamps);
+    if (!hw_port_make_ring(writer, (uint64_t)depth))
+        return;
+    from->depth = to->depth = (uint64_t)depth;
+    to->mask = from->mask;
+    to->stamps = from->stamps;
+    to->words = from->words;
+    writer->peer = reader;
+    reader->peer = writer;
+    if (writer->instance->clock != reader->instance->clock)
+        writer->checked = reader->checked = true;
+
+    // Made mid-run, the FIFO has room from the next edge.
+    if (sim_now(sim) > 0 || writer->awaited) {
+        uint64_t cycle = sim_clock_cycle(writer->instance->clock) + 1;
+        from->next = cycle;
+        hw_port_notify(writer, cycle);
+    }
+}
+
+uint64_t hw_port_backlog(const HwPort *port)
+{
+    uint64_t count = port->ring.count;
+    if (port->is_output)
+        return count - (port->peer ? port->peer->ring.count : port->dma.moved);
+    return (port->peer ? port->peer->ring.count : port->dma.sent) - count;
+}
+
+void hw_port_describe(const HwPort *port, FILE *out)
+{
+    fprintf(out, "to %s %s (", port->is_output ? "write" : "read", port->name);
+    if (port->peer)
+        fprintf(out, "%" PRIu64 " of %" PRIu64 " words in the FIFO %s %s)", hw_port_backlog(port),
+                port->ring.depth, port->is_output ? "to" : "from", port->peer->name);
+    else if (port->is_output)
+        fprintf(out, "full: it is not connected, and no host_recv is under way)");
+    else
+        fprintf(out, "empty: it has read %" PRIu64 " of the %" PRIu64 " words that the host sent)",
+                port->ring.count, port->dma.sent);
+}
+
+void hw_stream_unlisted(const char *where)
+{
+    fprintf(
+        stderr,
+        "%s: error: this stream is not in its component's table\n"
+        "  hint: list it with HW_STREAM_IN or HW_STREAM_OUT, and make the instance with HW_NEW\n",
+        where);
+    exit(HW_STATUS_REFUSED);
+}

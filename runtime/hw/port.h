@@ -1,0 +1,125 @@
+// One stream of one instance, and when its words may move.
+//
+// The far end is a FIFO to another instance, or else the host's DMA. A stall delays a word by a
+// number of cycles that depends only on the seed, the port's name and the word's index:
+//   - an input's TVALID rises that long after the word could have been offered;
+//   - an output's TREADY is withheld until TVALID has been high for that long.
+// A polled output has a one-word register, which counts as a place in the FIFO. Its transfer is the
+// word's entry into that register, and TREADY means that there is room for the following word.
+#pragma once
+
+#include "hw/bell.h"
+
+#include <hwkit/hw_design.h>
+#include <hwkit/hw_timed.h>
+
+#include <string.h>
+
+typedef struct HwInstance HwInstance;
+typedef struct HwPacket HwPacket;
+
+typedef struct {
+    uint64_t moved; // words put into an input's ring, or taken from an output's
+    // Sending.
+    HwPacket *first, *last;
+    uint64_t sent;
+    // Receiving.
+    SimProcess *receiver;
+    bool open; // it is taking words
+    unsigned char *buffer;
+    uint64_t received, max;
+    uint64_t first_cycle, last_cycle;
+    HwBell bell;
+} HwDma;
+
+typedef struct HwPort {
+    HwStream ring;
+    HwInstance *instance;
+    struct HwPort *peer; // NULL while the far end is the host
+    size_t size;         // of a word
+    bool is_output, polled;
+    bool awaited;   // its instance must be woken when the far end moves
+    bool checked;   // no transfer may take the inline path
+    unsigned stall; // percent
+    SimRandom stalls;
+    uint64_t first_cycle; // of its first transfer
+
+    const char *name;           // "fir.in"
+    const HwDesignPort *design; // NULL without glue
+    size_t element;             // its flat index in an array of streams
+    HwDma dma;
+} HwPort;
+
+static inline HwPort *hw_port_of(HwStream *stream)
+{
+    return (HwPort *)stream;
+}
+
+// memcpy, without a call for the sizes that most words and registers have.
+static inline void hw_copy(void *to, const void *from, size_t size)
+{
+    if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 2)
+        memcpy(to, from, 2);
+    else if (size == 8)
+        memcpy(to, from, 8);
+    else if (size == 1)
+        memcpy(to, from, 1);
+    else
+        memcpy(to, from, size);
+}
+
+// hw_ring_take and hw_ring_put for a word whose size is not a constant.
+static inline bool hw_port_ring_take(HwPort *port, uint64_t cycle, void *word)
+{
+    HwStream *ring = &port->ring;
+    hw_copy(word, ring->words + (ring->count & ring->mask) * port->size, port->size);
+    return hw_ring_take(ring, cycle, word, 0);
+}
+
+static inline void hw_port_ring_put(HwPort *port, uint64_t cycle, const void *word, bool last)
+{
+    HwStream *ring = &port->ring;
+    hw_copy(ring->words + (ring->count & ring->mask) * port->size, word, port->size);
+    hw_ring_put(ring, cycle, word, 0, last);
+}
+
+// By how many cycles transfer `index` is held up: mostly a few, and now and then enough to fill or
+// drain a pipeline.
+static inline unsigned hw_stall_cycles(SimRandom stalls, unsigned percent, uint64_t index)
+{
+    if (!percent)
+        return 0;
+    uint64_t random = sim_random_at(stalls, index);
+    if ((random >> 32) * 100 >> 32 >= percent)
+        return 0;
+    unsigned most = random % 64 == 0 ? 64 : random % 8 == 0 ? 8 : 2;
+    return 1 + (unsigned)(random >> 8 & (most - 1));
+}
+
+// ---- port.c ----
+
+// Gives it a ring of at least `words` places. False if memory ran out.
+bool hw_port_make_ring(HwPort *port, uint64_t words);
+// Whether the far end has settled when the next word can move.
+bool hw_port_settled(HwPort *port);
+// Has the instance woken when the far end next moves.
+void hw_port_await(HwPort *port);
+// The far end has moved, with effect from `cycle`.
+void hw_port_notify(HwPort *port, uint64_t cycle);
+// Words that have been sent to an input and not read, or written to an output and not taken.
+uint64_t hw_port_backlog(const HwPort *port);
+// "to read fir.in (0 of 2 words in the FIFO from power.out)"
+void hw_port_describe(const HwPort *port, FILE *out);
+
+// ---- dma.c ----
+
+// Gives a port that faces the host its ring, unless it has one. False if memory ran out.
+bool hw_dma_open_ring(HwPort *port);
+// Moves sent words into an input's empty ring.
+void hw_dma_feed(HwPort *port);
+// Hands the words in an output's ring to the receiver, if there is one.
+void hw_dma_drain(HwPort *port);
+// The count below which an output's words need no attention.
+uint64_t hw_dma_writable(const HwPort *port);

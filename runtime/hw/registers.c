@@ -1,0 +1,164 @@
+// Where a component's registers are kept, and how they are found.
+#include "hw/instance.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int by_address(const void *a, const void *b)
+{
+    uint64_t x = (*(HwField *const *)a)->map.offset;
+    uint64_t y = (*(HwField *const *)b)->map.offset;
+    return (x > y) - (x < y);
+}
+
+static int by_place(const void *a, const void *b)
+{
+    size_t x = (*(HwField *const *)a)->entry->offset;
+    size_t y = (*(HwField *const *)b)->entry->offset;
+    return (x > y) - (x < y);
+}
+
+static void list_fields(HwInstance *instance, unsigned char *state)
+{
+    HwRegisterFile *file = &instance->registers;
+    const HwType *type = instance->type;
+    size_t port = 0;
+    for (const HwEntry *entry = type->entries; entry < type->entries + type->entry_count; entry++) {
+        if (entry->kernel)
+            continue;
+        const HwDesignPort *design = instance->design ? &instance->design->ports[port++] : NULL;
+        if (entry->kind != HW_ENTRY_IN && entry->kind != HW_ENTRY_OUT)
+            continue;
+        bool timed = design && instance->level_kind == HW_LEVEL_TIMED;
+        unsigned char *kernel_side = state + (timed ? design->timed_offset : entry->offset);
+        file->fields[file->count++] = (HwField){
+            .map = {.is_output = entry->kind == HW_ENTRY_OUT,
+                    .size = entry->size,
+                    .element_size = entry->element_size},
+            .entry = entry,
+            .design = design,
+            .kernel_side = kernel_side,
+            .bus_side = kernel_side,
+        };
+    }
+}
+
+static bool place_fields(Simulation *sim, HwRegisterFile *file)
+{
+    HwRegister *map = sim_alloc(sim, file->count * sizeof *map);
+    file->by_address = sim_alloc(sim, file->count * sizeof(HwField *));
+    file->by_place = sim_alloc(sim, file->count * sizeof(HwField *));
+    if (!map || !file->by_address || !file->by_place)
+        return false;
+    for (size_t i = 0; i < file->count; i++)
+        map[i] = file->fields[i].map;
+    file->map_size = hw_regmap_place(map, file->count);
+    for (size_t i = 0; i < file->count; i++) {
+        file->fields[i].map = map[i];
+        file->by_address[i] = file->by_place[i] = &file->fields[i];
+    }
+    sim_dealloc(map);
+    qsort(file->by_address, file->count, sizeof(HwField *), by_address);
+    qsort(file->by_place, file->count, sizeof(HwField *), by_place);
+    return true;
+}
+
+static bool in_bank(const HwField *field, bool outputs)
+{
+    return field->map.is_output == outputs && !hw_register_is_window(&field->map);
+}
+
+static bool fill_bank(Simulation *sim, HwRegisterFile *file, HwBank *bank, bool outputs)
+{
+    bank->spans = sim_alloc(sim, file->count * sizeof *bank->spans);
+    if (!bank->spans)
+        return false;
+    HwSpan *span = NULL;
+    for (HwField *field = file->fields; field < file->fields + file->count; field++) {
+        if (!in_bank(field, outputs))
+            continue;
+        if (!span || span->kernel_side + span->size != field->kernel_side) {
+            span = &bank->spans[bank->span_count++];
+            span->kernel_side = field->kernel_side;
+        }
+        span->size += field->map.size;
+        field->packed_offset = bank->size;
+        bank->size += field->map.size;
+    }
+    bank->bytes = sim_alloc(sim, bank->size);
+    if (!bank->bytes)
+        return false;
+    for (HwField *field = file->fields; field < file->fields + file->count; field++)
+        if (in_bank(field, outputs))
+            field->bus_side = bank->bytes + field->packed_offset;
+    return true;
+}
+
+bool hw_registers_init(HwInstance *instance, void *state)
+{
+    Simulation *sim = instance->sim;
+    HwRegisterFile *file = &instance->registers;
+    file->fields = sim_alloc(sim, instance->type->entry_count * sizeof *file->fields);
+    if (!file->fields)
+        return false;
+    list_fields(instance, state);
+    return place_fields(sim, file) && fill_bank(sim, file, &file->inputs, false) &&
+           fill_bank(sim, file, &file->outputs, true);
+}
+
+HwField *hw_field_at_address(const HwRegisterFile *file, uint64_t offset)
+{
+    for (size_t low = 0, high = file->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        HwField *field = file->by_address[middle];
+        if (offset < field->map.offset)
+            high = middle;
+        else if (offset >= field->map.offset + field->map.taken)
+            low = middle + 1;
+        else
+            return field;
+    }
+    return NULL;
+}
+
+HwField *hw_field_at_place(const HwRegisterFile *file, size_t place)
+{
+    for (size_t low = 0, high = file->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        HwField *field = file->by_place[middle];
+        if (place < field->entry->offset)
+            high = middle;
+        else if (place >= field->entry->offset + field->map.size)
+            low = middle + 1;
+        else
+            return field;
+    }
+    return NULL;
+}
+
+unsigned char *hw_field_scratch(Simulation *sim, HwField *field)
+{
+    if (!field->scratch)
+        field->scratch = sim_alloc(sim, field->map.size);
+    return field->scratch;
+}
+
+void hw_registers_capture(const HwRegisterFile *file, const unsigned char *packed)
+{
+    const HwBank *bank = &file->inputs;
+    for (const HwSpan *span = bank->spans; span < bank->spans + bank->span_count; span++) {
+        hw_copy(span->kernel_side, packed, span->size);
+        packed += span->size;
+    }
+}
+
+void hw_registers_publish(HwRegisterFile *file)
+{
+    const HwBank *bank = &file->outputs;
+    unsigned char *packed = bank->bytes;
+    for (const HwSpan *span = bank->spans; span < bank->spans + bank->span_count; span++) {
+        hw_copy(packed, span->kernel_side, span->size);
+        packed += span->size;
+    }
+    file->publications++;
+}

@@ -1,0 +1,108 @@
+// What is said about the hardware when a run ends, or cannot.
+#include "hw/world.h"
+
+#include <inttypes.h>
+
+enum { MAX_NAMED = 20 };
+
+void hw_instance_describe(const void *subject, FILE *out)
+{
+    const HwInstance *instance = subject;
+    if (instance->waited_on)
+        hw_port_describe(instance->waited_on, out);
+    else if (instance->free_running)
+        fputs("for a word or a register write: its firings change nothing", out);
+    else if (instance->control.start)
+        fputs("in mid-launch, with nothing moving", out);
+    else
+        fputs("for ap_start", out);
+}
+
+SimTime hw_instance_last_transfer(const HwInstance *instance)
+{
+    uint64_t cycle = instance->control.done_cycle;
+    for (size_t i = 0; i < instance->port_count; i++)
+        if (instance->ports[i].ring.count)
+            cycle = hw_later(cycle, instance->ports[i].ring.next - 1);
+    return hw_instance_edge(instance, cycle);
+}
+
+uint64_t hw_instance_cycles(const HwInstance *instance)
+{
+    if (!instance->free_running)
+        return instance->launch_cycles;
+    uint64_t last = sim_clock_cycle_at(instance->clock, hw_instance_last_transfer(instance));
+    uint64_t cycles = 0;
+    for (size_t i = 0; i < instance->port_count; i++)
+        if (instance->ports[i].ring.count)
+            cycles = hw_later(cycles, last - instance->ports[i].first_cycle);
+    return cycles;
+}
+
+void hw_world_conclude(HwWorld *world)
+{
+    for (HwInstance *instance = world->first; instance; instance = instance->next)
+        if (instance->level->conclude)
+            instance->level->conclude(instance);
+}
+
+// Whether it is neither waiting for a start or a word nor asleep.
+static bool is_running(const HwInstance *instance)
+{
+    return !instance->waited_on && !instance->dozing &&
+           (instance->free_running || instance->control.start);
+}
+
+static void report_undelivered(const HwInstance *instance, const HwPort *port)
+{
+    uint64_t words = port->is_output && port->peer ? 0 : hw_port_backlog(port);
+    words += port->is_output && instance->waited_on == port;
+    if (words)
+        sim_warn(instance->sim, "%" PRIu64 " %s left undelivered %s %s", words,
+                 words == 1 ? "word is" : "words are", port->is_output ? "from" : "to", port->name);
+}
+
+void hw_report_leftovers(HwWorld *world)
+{
+    Simulation *sim = world->obj.sim;
+    hw_world_conclude(world);
+    for (const HwInstance *instance = world->first; instance; instance = instance->next) {
+        if (hw_instance_owes_done(instance) && !sim_failed(sim)) {
+            sim_fail(sim, "deadlock: the launch of %s can never finish", instance->name);
+            sim_print_processes(sim, sim_log(sim));
+        }
+    }
+    if (sim_failed(sim))
+        return;
+    for (const HwInstance *instance = world->first; instance; instance = instance->next) {
+        if (is_running(instance) && !instance->opaque)
+            sim_warn(sim,
+                     "%s was stopped: it kept running without progress after the testbench "
+                     "had ended",
+                     instance->name);
+        for (size_t i = 0; i < instance->port_count; i++)
+            report_undelivered(instance, &instance->ports[i]);
+    }
+}
+
+void hw_report_no_progress(HwWorld *world)
+{
+    Simulation *sim = world->obj.sim;
+    unsigned named = 0;
+    sim_fail(sim,
+             "hang: no progress in %" PRIu64 " cycles (raise HWKIT_PROGRESS_LIMIT or call "
+             "hw_set_progress_limit if the design needs longer)",
+             world->settings.progress_limit);
+    for (const HwInstance *instance = world->first; instance; instance = instance->next) {
+        if (!is_running(instance) || named++ >= MAX_NAMED)
+            continue;
+        fprintf(sim_log(sim), "  %s of %s keeps running without moving a word%s",
+                instance->level_kind == HW_LEVEL_RTL ? "the RTL" : "the kernel", instance->name,
+                instance->free_running ? "" : " or raising ap_done");
+        if (instance->where && instance->level_kind == HW_LEVEL_MODEL)
+            fprintf(sim_log(sim), ", and polls at %s", instance->where);
+        fputc('\n', sim_log(sim));
+    }
+    sim_print_processes(sim, sim_log(sim));
+    hw_world_conclude(world);
+}

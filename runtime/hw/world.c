@@ -1,0 +1,164 @@
+// Kernels are daemons, so the engine would end the run without them. This keeps it going for as
+// long as they make progress.
+#include "hw/world.h"
+
+#include "hw/recorder.h"
+
+enum {
+    QUANTUM_CYCLES = 1 << 14,
+    // With no one left to wait for a result, kernels get this long to drain the words in flight.
+    DRAIN_CYCLES = 100000,
+};
+
+// Whether a process or a launch is still waiting for the hardware.
+static bool is_attended(const HwWorld *world)
+{
+    for (const HwInstance *instance = world->first; instance; instance = instance->next)
+        if (hw_instance_owes_done(instance))
+            return true;
+    return sim_ordinary_processes(world->obj.sim) > 0;
+}
+
+// Any word counts while someone waits. After that only the host's do, or a source that feeds a sink
+// would run for ever.
+static SimTime last_progress(const HwWorld *world, bool attended)
+{
+    SimTime time = hw_later(world->last_access, world->busy_until);
+    for (const HwInstance *instance = world->first; instance; instance = instance->next) {
+        if (!instance->control.auto_restart)
+            time = hw_later(time, hw_instance_edge(instance, instance->control.done_cycle));
+        for (size_t i = 0; i < instance->port_count; i++)
+            if (attended || !instance->ports[i].peer)
+                time = hw_later(time, hw_instance_edge(instance, instance->ports[i].ring.next));
+    }
+    return time;
+}
+
+static SimTime allowance(const HwWorld *world, bool attended)
+{
+    uint64_t cycles = world->settings.progress_limit;
+    if (!attended && cycles > DRAIN_CYCLES)
+        cycles = DRAIN_CYCLES;
+    SimTime time;
+    return __builtin_mul_overflow(cycles, world->slowest_period, &time) ? SIM_NEVER : time;
+}
+
+static SimTime on_idle(Simulation *sim, void *arg)
+{
+    HwWorld *world = arg;
+    SimTime next = sim_next_time(sim);
+    if (!world->first || next == SIM_NEVER)
+        return 0;
+    if (next <= world->checked_until)
+        return world->checked_until;
+
+    bool attended = is_attended(world);
+    SimTime allowed = allowance(world, attended);
+    if (attended && next - sim_now(sim) >= allowed / 2)
+        world->busy_until = next;
+    SimTime progress = hw_later(last_progress(world, attended), sim_last_work_time(sim));
+    SimTime reached = next / world->quantum * world->quantum;
+    if (reached > progress && reached - progress >= allowed) {
+        if (attended)
+            hw_report_no_progress(world);
+        return 0;
+    }
+    world->checked_until = hw_world_barrier(world, next) - 1;
+    return world->checked_until;
+}
+
+void hw_world_note_poll(HwWorld *world)
+{
+    SimTime now = sim_now(world->obj.sim);
+    if (now <= world->checked_until)
+        return;
+    world->checked_until = hw_world_barrier(world, now) - 1;
+    SimTime progress = last_progress(world, true);
+    // A timed or model kernel that waits for a later cycle will certainly get there.
+    for (const HwInstance *instance = world->first; instance; instance = instance->next)
+        if (instance->control.start && instance->level_kind != HW_LEVEL_RTL &&
+            instance->arriving > now + world->quantum)
+            progress = world->busy_until = instance->arriving;
+    if (now > progress && now - progress >= allowance(world, true))
+        hw_report_no_progress(world);
+}
+
+static void post_sim(SimObj *obj)
+{
+    if (sim_end(obj->sim) == SIM_END_NO_WORK)
+        hw_report_leftovers((HwWorld *)obj);
+}
+
+static void on_end(Simulation *sim, void *arg)
+{
+    HwWorld *world = arg;
+    if (sim_end(sim) == SIM_END_DEADLOCK)
+        hw_world_conclude(world);
+    // RTL takes some cycles to notice that it is idle, and they are no part of the run.
+    SimTime end = sim_last_work_time(sim);
+    uint64_t launches = 0;
+    uint64_t cycles = 0;
+    for (const HwInstance *instance = world->first; instance; instance = instance->next) {
+        end = hw_later(end, hw_instance_last_transfer(instance));
+        launches += instance->launches;
+        cycles += hw_instance_cycles(instance);
+    }
+    if (sim_end(sim) == SIM_END_NO_WORK)
+        sim_set_end_time(sim, end);
+    if (world->recorder)
+        hw_recorder_finish(world->recorder);
+    sim_result_add("launches", launches);
+    sim_result_add("cycles", cycles);
+    if (world->settings.cosim)
+        sim_result_add("compared", world->compared);
+}
+
+static void destroy(SimObj *obj)
+{
+    HwWorld *world = (HwWorld *)obj;
+    if (world->recorder)
+        hw_recorder_free(world->recorder);
+}
+
+static const SimObjOps world_ops = {.post_sim = post_sim, .destroy = destroy};
+
+HwWorld *hw_world_of(Simulation *sim)
+{
+    for (SimObj *obj = sim_objects(sim); obj; obj = obj->next)
+        if (obj->ops == &world_ops)
+            return (HwWorld *)obj;
+    HwWorld *world = SIM_OBJ_NEW(HwWorld, sim, "hardware", &world_ops);
+    if (!world)
+        return NULL;
+    const char *malformed = hw_settings_read(&world->settings);
+    if (malformed)
+        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s has a malformed value", malformed);
+    else if (world->settings.transfers || world->settings.profile)
+        world->recorder = hw_recorder_new(world);
+    sim_on_idle(sim, on_idle, world);
+    sim_on_end(sim, on_end, world);
+    return world;
+}
+
+void hw_world_add(HwWorld *world, HwInstance *instance)
+{
+    SimTime period = sim_clock_period(instance->clock);
+    if (!world->first)
+        world->quantum = period < SIM_SEC ? period * QUANTUM_CYCLES : period;
+    world->slowest_period = hw_later(world->slowest_period, period);
+    instance->number = world->instance_count++;
+    *(world->first ? &world->last->next : &world->first) = instance;
+    world->last = instance;
+    if (world->recorder)
+        hw_recorder_add(world->recorder, instance);
+    // Only `--level INSTANCE=LEVEL` needs to know the names.
+    if (world->settings.levels && strchr(world->settings.levels, '='))
+        sim_result_add(sim_format(instance->sim, "instance:%s", instance->name), 1);
+}
+
+void hw_set_progress_limit(Simulation *sim, uint64_t cycles)
+{
+    HwWorld *world = hw_world_of(sim);
+    if (world)
+        world->settings.progress_limit = cycles;
+}

@@ -1,0 +1,52 @@
+// All the hardware of one simulation: its settings, and when its work is over.
+#pragma once
+
+#include "hw/instance.h"
+
+struct HwWorld {
+    SimObj obj;
+    HwSettings settings;
+    HwInstance *first, *last;
+    unsigned instance_count;
+    bool cycle_exact; // some instance is timed or RTL
+
+    unsigned bell_count;
+    HwBell *due_bells;
+    SimEvent *wake_event;
+
+    // No instance runs ahead past a multiple of the quantum, so at each one all levels agree on
+    // what has happened, and the progress limit ends them alike.
+    SimTime quantum;
+    SimTime slowest_period;
+    SimTime checked_until;
+    SimTime last_access; // other than a poll of a control register
+    SimTime busy_until;  // of one long computation
+
+    uint64_t compared; // values held against a model
+    struct HwRecorder *recorder;
+};
+
+// Made on first use. NULL if memory ran out.
+HwWorld *hw_world_of(Simulation *sim);
+void hw_world_add(HwWorld *world, HwInstance *instance);
+
+// The first multiple of the quantum after `time`.
+static inline SimTime hw_world_barrier(const HwWorld *world, SimTime time)
+{
+    return (time / world->quantum + 1) * world->quantum;
+}
+
+// The host polls a busy kernel. That keeps the run alive, so the limit is checked here too.
+void hw_world_note_poll(HwWorld *world);
+
+// ---- report.c ----
+
+// Lets each level say what it finds wrong with having come no further.
+void hw_world_conclude(HwWorld *world);
+// The run is out of work: reports unfinished launches, busy kernels and undelivered words.
+void hw_report_leftovers(HwWorld *world);
+void hw_report_no_progress(HwWorld *world);
+// The time of the last word or done.
+SimTime hw_instance_last_transfer(const HwInstance *instance);
+// From start to done, summed over launches; for a free-running kernel, first transfer to last.
+uint64_t hw_instance_cycles(const HwInstance *instance);
