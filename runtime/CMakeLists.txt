@@ -6,6 +6,9 @@ set_target_properties(hwkit PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(hwkit PUBLIC include PRIVATE .)
 target_compile_definitions(hwkit PRIVATE _GNU_SOURCE)
 target_compile_options(hwkit PRIVATE -fno-semantic-interposition)
+# Pairing the pointers of a list into vectors slows the engine down.
+file(GLOB engine_sources CONFIGURE_DEPENDS sim/*.c)
+set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # The first three give a kernel the meaning that its hardware has. The last makes a large stack
 # frame touch the guard below a process's stack instead of leaping over it.

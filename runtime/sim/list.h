@@ -36,6 +36,46 @@ static inline void list_remove(Link *item)
     next->previous = previous;
 }
 
+// With speculative store bypass disabled, as on many virtual machines, every load waits for the
+// addresses of all earlier stores. These two are for lists whose length is predictable and often
+// 0 or 1: there the branch spares the store whose address would have to be loaded first.
+
+static inline void list_push(Link *list, Link *item)
+{
+    if (list_empty(list)) {
+        item->next = item->previous = list;
+        list->next = list->previous = item;
+    } else {
+        list_append(list, item);
+    }
+}
+
+// The list must not be empty.
+static inline Link *list_pop(Link *list)
+{
+    Link *first = list->next;
+    if (first == list->previous) {
+        list_init(list);
+    } else {
+        Link *second = first->next;
+        list->next = second;
+        second->previous = list;
+    }
+    return first;
+}
+
+// `to` must be empty.
+static inline void list_move_all(Link *to, Link *from)
+{
+    if (list_empty(from))
+        return;
+    Link *first = from->next, *last = from->previous;
+    to->next = first;
+    to->previous = last;
+    first->previous = last->next = to;
+    list_init(from);
+}
+
 static inline size_t list_length(const Link *list)
 {
     size_t length = 0;

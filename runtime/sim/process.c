@@ -1,8 +1,10 @@
 // The life of a process: its start, the switches to and from it, and its end.
 #include "process.h"
 
-// A switch needs this much stack after the last check.
-enum { SWITCH_MARGIN = 512 };
+enum {
+    SWITCH_MARGIN = 1024, // bytes of stack that a switch may need after the last check
+    MAX_PREFETCHED = 32,
+};
 
 static SimProcess *process_of(QueueEntry *entry)
 {
@@ -65,37 +67,69 @@ static void check_stack(Simulation *sim, const SimProcess *self)
         sim__process_overran(sim);
 }
 
-// Picks who runs next, and gives the place of its stack pointer.
-static inline void **choose_next(Simulation *sim)
+// Makes the owner of an entry current, or else the scheduler, and gives its stack pointer.
+static inline void *hand_over(Simulation *sim, QueueEntry *entry)
 {
-    QueueEntry *entry = agenda_take(sim);
     if (UNLIKELY(!entry || entry->kind != ENTRY_RESUME)) {
         sim->current = NULL;
         sim->scheduler.handed_back = entry;
-        return &sim->scheduler.stack_pointer;
+        return sim->scheduler.stack_pointer;
     }
-    sim->current = process_of(entry);
-    sim->current->wakeable = false;
-    return &sim->current->stack_pointer;
+    SimProcess *next = process_of(entry);
+    void *stack_pointer = next->stack_pointer;
+    sim->current = next;
+    next->wakeable = false;
+    return stack_pointer;
 }
 
-__attribute__((noinline)) static bool suspend_carefully(Simulation *sim, SimProcess *self)
+static inline bool switch_to(Simulation *sim, SimProcess *self, QueueEntry *entry)
 {
-    check_stack(sim, self);
-    void **next = choose_next(sim);
-    if (next != &self->stack_pointer)
-        announced_switch(sim, &self->stack_pointer, *next);
+    void *next = hand_over(sim, entry);
+    if (entry == &self->entry)
+        return true;
+    return sim__context_switch(&self->stack_pointer, next);
+}
+
+// Among thousands of processes, each stack misses the caches and the TLB. Asking for those of a new
+// instant all at once lets the misses overlap.
+static void prefetch_due_stacks(Simulation *sim)
+{
+    Link *due = &sim->queue.due, *link = due->next;
+    for (int i = 0; i < MAX_PREFETCHED && link != due; i++, link = link->next) {
+        QueueEntry *entry = CONTAINER_OF(link, QueueEntry, link);
+        if (entry->kind == ENTRY_RESUME) {
+            const char *frames = process_of(entry)->stack_pointer;
+            __builtin_prefetch(frames);
+            __builtin_prefetch(frames + 64);
+        }
+    }
+}
+
+NOINLINE static bool suspend_in_general(Simulation *sim, SimProcess *self)
+{
+    bool careful = context_stack_pointer() < self->stack_floor;
+    if (careful)
+        check_stack(sim, self);
+    SimTime before = sim->queue.now;
+    QueueEntry *entry = agenda_take(sim);
+    if (sim->queue.now != before)
+        prefetch_due_stacks(sim);
+    if (!careful || entry == &self->entry)
+        return switch_to(sim, self, entry);
+    announced_switch(sim, &self->stack_pointer, hand_over(sim, entry));
     return true;
 }
 
+// The common case calls nothing, and so needs no frame.
 bool sim__suspend(Simulation *sim, SimProcess *self)
 {
-    if (UNLIKELY(context_stack_pointer() < self->stack_floor))
-        return suspend_carefully(sim, self);
-    void **next = choose_next(sim);
-    if (next == &self->stack_pointer)
-        return true;
-    return sim__context_switch(&self->stack_pointer, *next);
+    if (UNLIKELY(context_stack_pointer() < self->stack_floor) || agenda_stopped(sim))
+        return suspend_in_general(sim, self);
+    QueueEntry *entry = queue_pop_quickly(&sim->queue, agenda_horizon(sim));
+    if (!entry)
+        return suspend_in_general(sim, self);
+    agenda_count(sim, entry);
+    return switch_to(sim, self, entry);
 }
 
 static void process_main(void *arg)
@@ -198,13 +232,12 @@ SimProcess *sim_spawn_with(Simulation *sim, const char *name, SimFn fn, void *ar
     process->detached = options.detached;
     process->stack_size = options.stack_size;
     process->sim = sim;
-    process->only_waiter.process = process;
     process->fn = fn;
     process->arg = arg;
     list_init(&process->joiners);
     list_append(&sim->processes, &process->link);
     sim->ordinary_processes += process_is_ordinary(process);
-    agenda_add(sim, &process->entry, sim->queue.now);
+    agenda_add_now(sim, &process->entry);
     return process;
 }
 

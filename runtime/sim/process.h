@@ -7,9 +7,17 @@
 // A process's place in one line.
 typedef struct {
     Link link;
-    SimProcess *process;
-    void *item; // what the line's owner needs to serve it
+    void *item;            // what the line's owner needs to serve it
+    struct Choice *choice; // NULL for a process's plain_waiter
 } Waiter;
+
+// A wait that can end in more than one way: it has several lines, or a timeout.
+typedef struct Choice {
+    SimProcess *process;
+    Waiter *waiters;
+    size_t count;
+    Waiter *served; // NULL after a timeout
+} Choice;
 
 struct SimProcess {
     // What every switch touches comes first.
@@ -24,10 +32,8 @@ struct SimProcess {
     SimDescribeFn describe;
     const void *subject;
     const char *where;
-    Waiter *waiters; // its places, while it stands in any line
-    size_t waiter_count;
-    Waiter *served; // the place that ended the wait; NULL after a timeout
-    Waiter only_waiter;
+    Waiter plain_waiter;
+    const Choice *choice; // while one is open
 
     SimFn fn;
     void *arg;
@@ -49,8 +55,9 @@ COLD bool sim__cannot_block(Simulation *sim, const char *where);
 // Runs other work until the process's entry has its turn. Gives true.
 bool sim__suspend(Simulation *sim, SimProcess *self);
 
-// wait.c: stands in a line, then suspends until served or until `timeout` has passed.
-bool sim__wait_in_line(Simulation *sim, SimProcess *self, Link *line, void *item, SimTime timeout);
+// wait.c: the halves of line_wait and line_serve_first that deal with a Choice.
+bool sim__line_wait_for(Simulation *sim, SimProcess *self, Link *line, void *item, SimTime timeout);
+void sim__choice_settle(Simulation *sim, Waiter *served);
 // wait.c: whether the owner of a line can be freed. If not, and it matters, this fails the run.
 bool sim__line_can_go(Simulation *sim, const Link *line, const char *kind, const char *name);
 // event.c
@@ -81,33 +88,32 @@ static inline void process_note_wait(SimProcess *self, SimDescribeFn describe, c
     self->where = where;
 }
 
-// Has a suspended process resume at `time`, unless it is due by then already.
-static inline void process_resume_by(Simulation *sim, SimProcess *process, SimTime time)
+// Stands in a line, then suspends until served or until `timeout` has passed.
+static inline bool line_wait(Simulation *sim, SimProcess *self, Link *line, void *item,
+                             SimTime timeout)
 {
-    if (UNLIKELY(queue_holds(&process->entry))) {
-        if (process->entry.time <= time)
-            return;
-        agenda_remove(sim, &process->entry);
-    }
-    agenda_add(sim, &process->entry, time);
+    if (UNLIKELY(timeout != SIM_NEVER))
+        return sim__line_wait_for(sim, self, line, item, timeout);
+    list_push(line, &self->plain_waiter.link);
+    self->plain_waiter.item = item;
+    return sim__suspend(sim, self);
 }
 
-static inline void process_leave_lines(SimProcess *process)
+static inline void *line_first_item(const Link *line)
 {
-    for (size_t i = 0; i < process->waiter_count; i++)
-        list_remove(&process->waiters[i].link);
-    process->waiter_count = 0;
+    return CONTAINER_OF(line->next, Waiter, link)->item;
 }
 
-// Ends the wait of the first in a line, and gives its item.
-static inline void *line_serve_first(Simulation *sim, Link *line)
+// Ends the wait of the first in a line.
+static inline void line_serve_first(Simulation *sim, Link *line)
 {
     Waiter *waiter = CONTAINER_OF(line->next, Waiter, link);
-    SimProcess *process = waiter->process;
-    process->served = waiter;
-    process_leave_lines(process);
-    process_resume_by(sim, process, sim->queue.now);
-    return waiter->item;
+    if (UNLIKELY(waiter->choice != NULL)) {
+        sim__choice_settle(sim, waiter);
+        return;
+    }
+    list_pop(line);
+    agenda_add_now(sim, &CONTAINER_OF(waiter, SimProcess, plain_waiter)->entry);
 }
 
 static inline void line_serve_all(Simulation *sim, Link *line)

@@ -1,16 +1,46 @@
 #include "queue.h"
 
-static void bucket_clear(QueueBucket *bucket)
+#include <string.h>
+
+// `now` can move to any time whose bucket comes before the first in use without disturbing those in
+// use. The time of `soon` is always such a time.
+
+static void bucket_init(Queue *queue, unsigned index)
 {
+    QueueBucket *bucket = &queue->buckets[index];
     list_init(&bucket->entries);
     bucket->earliest = SIM_NEVER;
-    bucket->inexact = false;
+    bucket->latest = 0;
+    queue->inexact[index] = false;
 }
 
-static SimTime bucket_earliest(QueueBucket *bucket)
+static inline void bucket_release(Queue *queue, unsigned index)
 {
-    if (__builtin_expect(bucket->inexact, false)) {
-        bucket->inexact = false;
+    uint64_t left = queue->used[index / 64] & ~(UINT64_C(1) << index % 64);
+    queue->used_words &= ~((uint64_t)(left == 0) << index / 64);
+    queue->used[index / 64] = left;
+    bucket_init(queue, index);
+}
+
+static inline void bucket_append(Queue *queue, unsigned index, QueueEntry *entry)
+{
+    // The loads go before the stores, for the reason given in list.h.
+    QueueBucket *bucket = &queue->buckets[index];
+    SimTime time = entry->time, earliest = bucket->earliest, latest = bucket->latest;
+    SimTime reach = entry->priority == SIM_PRIORITY_DEFAULT ? time : SIM_NEVER;
+    uint64_t used = queue->used[index / 64], used_words = queue->used_words;
+    list_append(&bucket->entries, &entry->link);
+    bucket->earliest = time < earliest ? time : earliest;
+    bucket->latest = reach > latest ? reach : latest;
+    queue->used[index / 64] = used | UINT64_C(1) << index % 64;
+    queue->used_words = used_words | UINT64_C(1) << index / 64;
+}
+
+static SimTime bucket_earliest(Queue *queue, unsigned index)
+{
+    QueueBucket *bucket = &queue->buckets[index];
+    if (__builtin_expect(queue->inexact[index], false)) {
+        queue->inexact[index] = false;
         bucket->earliest = SIM_NEVER;
         for (Link *link = bucket->entries.next; link != &bucket->entries; link = link->next) {
             SimTime time = CONTAINER_OF(link, QueueEntry, link)->time;
@@ -21,78 +51,172 @@ static SimTime bucket_earliest(QueueBucket *bucket)
     return bucket->earliest;
 }
 
+static inline void place(Queue *queue, SimTime now, QueueEntry *entry)
+{
+    if (entry->time == now && entry->priority == SIM_PRIORITY_DEFAULT)
+        list_append(&queue->due, &entry->link);
+    else
+        bucket_append(queue, queue_bucket_for(now, entry->time, entry->priority), entry);
+}
+
+// Places a chain of entries that ends at `end`.
+__attribute__((noinline)) static void place_all(Queue *queue, Link *link, const Link *end)
+{
+    SimTime now = queue->now;
+    while (link != end) {
+        QueueEntry *entry = CONTAINER_OF(link, QueueEntry, link);
+        link = link->next;
+        place(queue, now, entry);
+    }
+}
+
 // Moves `now` to a time within the first bucket, which puts all its entries at lower levels.
 static inline void deal_out(Queue *queue, unsigned first, SimTime time)
 {
     QueueBucket *bucket = &queue->buckets[first];
-    Link *link = bucket->entries.next;
+    Link *chain = bucket->entries.next;
     queue->now = time;
-    queue_mark_unused(queue, first);
-    bucket_clear(bucket);
-    while (link != &bucket->entries) {
-        QueueEntry *entry = CONTAINER_OF(link, QueueEntry, link);
-        link = link->next;
-        queue_insert(queue, entry, entry->time);
+    bucket_release(queue, first);
+    place_all(queue, chain, &bucket->entries);
+}
+
+static void dissolve_soon(Queue *queue)
+{
+    Link *chain = queue->soon.next;
+    list_init(&queue->soon);
+    queue->soon_time = SIM_NEVER;
+    place_all(queue, chain, &queue->soon);
+}
+
+// Errs towards false, by looking only at whole words of the bitmap.
+static inline bool precedes_later_buckets(const Queue *queue, unsigned index)
+{
+    uint64_t up_to_its_word = (UINT64_C(2) << index / 64) - 1;
+    return (queue->used_words & ~(uint64_t)QUEUE_LEVEL_0_WORDS & up_to_its_word) == 0;
+}
+
+// For an entry later than now, in or before the bucket of `soon`, or before every other.
+__attribute__((noinline)) static void insert_at_front(Queue *queue, QueueEntry *entry,
+                                                      unsigned index)
+{
+    if (!list_empty(&queue->soon))
+        dissolve_soon(queue);
+    if (entry->priority == SIM_PRIORITY_DEFAULT && precedes_later_buckets(queue, index)) {
+        queue->soon_time = entry->time;
+        list_append(&queue->soon, &entry->link);
+    } else {
+        bucket_append(queue, index, entry);
     }
+}
+
+void sim__queue_insert(Queue *queue, QueueEntry *entry)
+{
+    SimTime now = queue->now;
+    if (entry->time == now) {
+        place(queue, now, entry);
+        return;
+    }
+    unsigned index = queue_bucket_for(now, entry->time, 0);
+    bool in_front = queue->soon_time != SIM_NEVER
+                        ? index <= queue_bucket_for(now, queue->soon_time, 0)
+                        : precedes_later_buckets(queue, index);
+    if (in_front)
+        insert_at_front(queue, entry, index);
+    else
+        bucket_append(queue, index, entry);
 }
 
 void sim__queue_init(Queue *queue)
 {
     queue->now = queue->used_words = 0;
-    for (unsigned word = 0; word < QUEUE_WORDS; word++)
-        queue->used[word] = 0;
+    list_init(&queue->due);
+    list_init(&queue->soon);
+    queue->soon_time = SIM_NEVER;
+    memset(queue->used, 0, sizeof queue->used);
     for (unsigned index = 0; index < QUEUE_BUCKETS; index++)
-        bucket_clear(&queue->buckets[index]);
+        bucket_init(queue, index);
 }
 
 void sim__queue_remove(Queue *queue, QueueEntry *entry)
 {
-    unsigned index = queue_bucket_for(queue->now, entry->time, entry->priority);
-    QueueBucket *bucket = &queue->buckets[index];
     list_remove(&entry->link);
     entry->link.next = NULL;
-    if (list_empty(&bucket->entries)) {
-        queue_mark_unused(queue, index);
-        bucket_clear(bucket);
-    } else if (entry->time == bucket->earliest) {
-        bucket->inexact = true;
+    if (entry->time == queue->soon_time) {
+        if (list_empty(&queue->soon))
+            queue->soon_time = SIM_NEVER;
+        return;
     }
+    unsigned index = queue_bucket_for(queue->now, entry->time, entry->priority);
+    if (list_empty(&queue->buckets[index].entries))
+        bucket_release(queue, index);
+    else if (entry->time == queue->buckets[index].earliest)
+        queue->inexact[index] = true;
+}
+
+static bool anything_due(const Queue *queue)
+{
+    return !list_empty(&queue->due) || queue->used_words & QUEUE_LEVEL_0_WORDS;
 }
 
 SimTime sim__queue_next_time_bound(const Queue *queue)
 {
-    if (queue_empty(queue))
-        return SIM_NEVER;
-    unsigned first = queue_first_bucket(queue);
-    return first < QUEUE_RADIX ? queue->now : queue->buckets[first].earliest;
+    if (anything_due(queue))
+        return queue->now;
+    if (queue->soon_time != SIM_NEVER || queue->used_words == 0)
+        return queue->soon_time;
+    return queue->buckets[queue_first_bucket(queue)].earliest;
 }
 
 SimTime sim__queue_next_time(Queue *queue)
 {
-    if (!queue_empty(queue))
-        bucket_earliest(&queue->buckets[queue_first_bucket(queue)]);
+    if (!anything_due(queue) && queue->soon_time == SIM_NEVER && queue->used_words != 0)
+        return bucket_earliest(queue, queue_first_bucket(queue));
     return sim__queue_next_time_bound(queue);
 }
 
 void sim__queue_advance(Queue *queue, SimTime time)
 {
-    if (time != queue->now && !queue_try_skip_to(queue, time, SIM_PRIORITY_DEFAULT))
+    if (time == queue->now)
+        return;
+    if (time == queue->soon_time)
+        queue_reach_soon(queue);
+    else if (queue_would_be_next(queue, time, SIM_PRIORITY_DEFAULT))
+        queue->now = time;
+    else
         deal_out(queue, queue_first_bucket(queue), time);
 }
 
-QueueEntry *sim__queue_pop_later(Queue *queue, unsigned first, SimTime limit)
+// Something is due.
+static inline QueueEntry *pop_due(Queue *queue)
 {
+    if (!list_empty(&queue->due) && !(queue->used_words & QUEUE_URGENT_WORDS))
+        return queue_take_from(&queue->due);
+    unsigned index = queue_first_bucket(queue);
+    Link *entries = &queue->buckets[index].entries;
+    QueueEntry *entry = queue_take_from(entries);
+    if (list_empty(entries))
+        bucket_release(queue, index);
+    return entry;
+}
+
+QueueEntry *sim__queue_pop(Queue *queue, SimTime limit)
+{
+    if (anything_due(queue))
+        return pop_due(queue);
+    if (queue->used_words == 0 || queue->soon_time != SIM_NEVER)
+        return NULL; // queue_pop_quickly has found `soon` to be past the limit
+
+    unsigned first = queue_first_bucket(queue);
     QueueBucket *bucket = &queue->buckets[first];
-    if (bucket->earliest > limit || bucket_earliest(bucket) > limit)
+    if (bucket->earliest > limit || bucket_earliest(queue, first) > limit)
         return NULL;
-    Link *head = bucket->entries.next;
-    if (head != bucket->entries.previous) {
-        deal_out(queue, first, bucket->earliest);
-        return queue_pop_due(queue, queue_first_bucket(queue));
+    SimTime time = bucket->earliest;
+    if (time != bucket->latest && bucket->entries.next != bucket->entries.previous) {
+        deal_out(queue, first, time);
+        return pop_due(queue);
     }
-    queue->now = bucket->earliest;
-    queue_mark_unused(queue, first);
-    bucket_clear(bucket);
-    head->next = NULL;
-    return CONTAINER_OF(head, QueueEntry, link);
+    queue->now = time;
+    list_move_all(&queue->due, &bucket->entries);
+    bucket_release(queue, first);
+    return queue_take_from(&queue->due);
 }

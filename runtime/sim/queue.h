@@ -1,12 +1,16 @@
-// The queue of pending work: a radix heap with byte-sized digits (Ahuja, Mehlhorn, Orlin and
-// Tarjan, 1990), over the key (time, priority).
+// The queue of pending work, ordered by time, then priority, then arrival.
 //
-// Level 0 holds what is due now, one bucket for each priority. Anything later is at level 1 + b,
-// where b is the highest byte in which its time differs from now, in the bucket for that byte's
-// value. So buckets are in key order and a bitmap finds the first. When level 0 runs dry, time
-// moves to the earliest entry of the first bucket and that bucket is dealt out to the lower levels,
-// which are all empty. An entry moves at most eight times and usually once or twice, whatever the
-// delays and however many are pending. Every move keeps the order, so ties need no sequence number.
+// It is a radix heap with byte-sized digits. Level 0 holds what is due now, one bucket for each
+// priority. Anything later is at level 1 + b, where b is the highest byte in which its time differs
+// from now, in the bucket for that byte's value. So buckets are in order and a bitmap finds the
+// first. When level 0 runs dry, time moves to the earliest entry of the first bucket and that
+// bucket is dealt out to the lower levels, which are all empty. An entry moves at most eight times
+// and usually once or twice, whatever the delays and however many are pending. Every move keeps the
+// order, so ties need no sequence number.
+//
+// Most traffic is at the default priority and for now or for one next instant, such as a clock
+// edge. Two lists serve those without the arithmetic or the bitmap: `due` stands in for its bucket
+// of level 0, and `soon` holds one instant that comes before everything above level 0.
 #pragma once
 
 #include "list.h"
@@ -17,6 +21,9 @@ enum {
     QUEUE_RADIX = 256,
     QUEUE_BUCKETS = (1 + sizeof(SimTime)) * QUEUE_RADIX,
     QUEUE_WORDS = QUEUE_BUCKETS / 64,
+    // Masks for Queue.used_words.
+    QUEUE_URGENT_WORDS = (1 << -SIM_PRIORITY_MIN / 64) - 1,
+    QUEUE_LEVEL_0_WORDS = (1 << QUEUE_RADIX / 64) - 1,
 };
 
 typedef struct {
@@ -29,16 +36,20 @@ typedef struct {
 
 typedef struct {
     Link entries;
-    // Above level 0, no entry is earlier. Unless `inexact`, one is at just that time.
-    SimTime earliest;
-    bool inexact;
+    // Above level 0, bounds on the entries' times. Another priority than the default makes `latest`
+    // SIM_NEVER, so if they are equal, the entries need no sorting.
+    SimTime earliest, latest;
 } QueueBucket;
 
 typedef struct {
     SimTime now;
+    Link due;
+    Link soon;
+    SimTime soon_time;   // SIM_NEVER if `soon` is empty
     uint64_t used_words; // a bit for each word of `used` that is not zero
     uint64_t used[QUEUE_WORDS];
     QueueBucket buckets[QUEUE_BUCKETS];
+    bool inexact[QUEUE_BUCKETS]; // the entry that set the bucket's `earliest` may be gone
 } Queue;
 
 void sim__queue_init(Queue *queue);
@@ -49,18 +60,10 @@ SimTime sim__queue_next_time(Queue *queue);
 SimTime sim__queue_next_time_bound(const Queue *queue);
 // Moves `now` forward to a time that is not past the first entry.
 void sim__queue_advance(Queue *queue, SimTime time);
-// queue_pop, when nothing is due now and `first` is the first bucket in use.
-QueueEntry *sim__queue_pop_later(Queue *queue, unsigned first, SimTime limit);
 
-static inline bool queue_holds(const QueueEntry *entry)
-{
-    return entry->link.next != NULL;
-}
-
-static inline bool queue_empty(const Queue *queue)
-{
-    return queue->used_words == 0;
-}
+// The general cases of the inline functions below.
+void sim__queue_insert(Queue *queue, QueueEntry *entry);
+QueueEntry *sim__queue_pop(Queue *queue, SimTime limit);
 
 static inline unsigned queue_bucket_for(SimTime now, SimTime time, int priority)
 {
@@ -70,68 +73,92 @@ static inline unsigned queue_bucket_for(SimTime now, SimTime time, int priority)
     return (1 + byte) * QUEUE_RADIX + (uint8_t)(time >> 8 * byte);
 }
 
-// The queue must not be empty.
+// Some bucket must be in use.
 static inline unsigned queue_first_bucket(const Queue *queue)
 {
     unsigned word = (unsigned)__builtin_ctzll(queue->used_words);
     return word * 64 + (unsigned)__builtin_ctzll(queue->used[word]);
 }
 
-static inline void queue_append(Queue *queue, unsigned index, QueueEntry *entry)
+static inline bool queue_holds(const QueueEntry *entry)
 {
-    list_append(&queue->buckets[index].entries, &entry->link);
-    queue->used[index / 64] |= UINT64_C(1) << index % 64;
-    queue->used_words |= UINT64_C(1) << index / 64;
+    return entry->link.next != NULL;
 }
 
-static inline void queue_mark_unused(Queue *queue, unsigned index)
+static inline void queue_insert_now(Queue *queue, QueueEntry *entry)
 {
-    uint64_t left = queue->used[index / 64] &= ~(UINT64_C(1) << index % 64);
-    queue->used_words &= ~((uint64_t)(left == 0) << index / 64);
+    entry->time = queue->now;
+    if (__builtin_expect(entry->priority == SIM_PRIORITY_DEFAULT, true))
+        list_push(&queue->due, &entry->link);
+    else
+        sim__queue_insert(queue, entry);
+}
+
+// queue_insert for the commonest cases, where no bucket has a say. Otherwise it gives false.
+static inline bool queue_insert_quickly(Queue *queue, QueueEntry *entry, SimTime time)
+{
+    if (entry->priority != SIM_PRIORITY_DEFAULT)
+        return false;
+    if (time != queue->soon_time) {
+        if (queue->used_words != 0 || queue->soon_time != SIM_NEVER || time == queue->now)
+            return false;
+        queue->soon_time = time;
+    }
+    list_push(&queue->soon, &entry->link);
+    entry->time = time;
+    return true;
 }
 
 // `time` is from now up to, and not including, SIM_NEVER.
 static inline void queue_insert(Queue *queue, QueueEntry *entry, SimTime time)
 {
-    unsigned index = queue_bucket_for(queue->now, time, entry->priority);
-    if (time != queue->now) {
-        SimTime earliest = queue->buckets[index].earliest;
-        queue->buckets[index].earliest = time < earliest ? time : earliest;
+    if (!queue_insert_quickly(queue, entry, time)) {
+        entry->time = time;
+        sim__queue_insert(queue, entry);
     }
-    entry->time = time;
-    queue_append(queue, index, entry);
 }
 
-// Takes the first entry of a bucket of level 0.
-static inline QueueEntry *queue_pop_due(Queue *queue, unsigned index)
+static inline QueueEntry *queue_take_from(Link *list)
 {
-    Link *entries = &queue->buckets[index].entries, *first = entries->next, *second = first->next;
-    entries->next = second;
-    second->previous = entries;
+    Link *first = list_pop(list);
     first->next = NULL;
-    if (second == entries)
-        queue_mark_unused(queue, index);
     return CONTAINER_OF(first, QueueEntry, link);
+}
+
+// Moves on to `soon`, when nothing is due.
+static inline void queue_reach_soon(Queue *queue)
+{
+    queue->now = queue->soon_time;
+    queue->soon_time = SIM_NEVER;
+    list_move_all(&queue->due, &queue->soon);
+}
+
+// queue_pop for the commonest cases, where no bucket has a say. Otherwise it gives NULL.
+static inline QueueEntry *queue_pop_quickly(Queue *queue, SimTime limit)
+{
+    if (!list_empty(&queue->due))
+        return queue->used_words & QUEUE_URGENT_WORDS ? NULL : queue_take_from(&queue->due);
+    if (list_empty(&queue->soon) || queue->soon_time > limit ||
+        queue->used_words & QUEUE_LEVEL_0_WORDS)
+        return NULL;
+    QueueEntry *entry = queue_take_from(&queue->soon);
+    queue_reach_soon(queue);
+    return entry;
 }
 
 // Takes the first entry and moves `now` to its time. Gives NULL, leaving `now` alone, if there is
 // none or it is later than both now and `limit`.
 static inline QueueEntry *queue_pop(Queue *queue, SimTime limit)
 {
-    if (queue_empty(queue))
-        return NULL;
-    unsigned first = queue_first_bucket(queue);
-    if (first < QUEUE_RADIX)
-        return queue_pop_due(queue, first);
-    return sim__queue_pop_later(queue, first, limit);
+    QueueEntry *entry = queue_pop_quickly(queue, limit);
+    return entry ? entry : sim__queue_pop(queue, limit);
 }
 
-// Does the work of an insert and a pop at once, if it is plain that they would meet the same entry.
-static inline bool queue_try_skip_to(Queue *queue, SimTime time, int priority)
+// Whether an entry for this time and priority would plainly be the next. If so, `now` may simply be
+// set to its time, which does the work of an insert and a pop.
+static inline bool queue_would_be_next(const Queue *queue, SimTime time, int priority)
 {
-    if (!queue_empty(queue) &&
-        queue_bucket_for(queue->now, time, priority) >= queue_first_bucket(queue))
-        return false;
-    queue->now = time;
-    return true;
+    return list_empty(&queue->due) && time < queue->soon_time &&
+           (queue->used_words == 0 ||
+            queue_bucket_for(queue->now, time, priority) < queue_first_bucket(queue));
 }

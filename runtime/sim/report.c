@@ -8,8 +8,8 @@ enum { MAX_LISTED = 40 };
 static void print_process(const Simulation *sim, const SimProcess *process, FILE *out)
 {
     bool due = queue_holds(&process->entry);
-    bool only_due = due && (process->entry.time == sim->queue.now ||
-                            !(process->wakeable || process->waiter_count > 0));
+    bool only_due =
+        due && (process->entry.time == sim->queue.now || !(process->wakeable || process->choice));
     bool waits = process != sim->current && !only_due && !process->overran && process->stack;
 
     fputs("  ", out);

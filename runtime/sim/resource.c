@@ -65,7 +65,7 @@ bool sim_resource_acquire_from(SimResource *resource, SimTime timeout, const cha
     if (!self)
         return sim__cannot_block(resource->sim, where);
     process_note_wait(self, describe, resource, where);
-    return sim__wait_in_line(resource->sim, self, &resource->line, NULL, timeout);
+    return line_wait(resource->sim, self, &resource->line, NULL, timeout);
 }
 
 void sim_resource_release(SimResource *resource)

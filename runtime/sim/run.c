@@ -96,9 +96,8 @@ static void run_loop(Simulation *sim)
     Stall stall = {0};
     for (run_entries(sim); sim->end == SIM_END_NONE; run_entries(sim)) {
         bool foreground = agenda_has_foreground(sim);
-        SimTime horizon = foreground ? sim->stop_after_time : sim->daemons_until;
         SimTime next = sim__queue_next_time(&sim->queue);
-        if (next != SIM_NEVER && next <= later(horizon, sim->queue.now)) {
+        if (next != SIM_NEVER && next <= later(agenda_horizon(sim), sim->queue.now)) {
             sim__report_limit(sim, SIM_END_EVENT_LIMIT); // nothing else holds back what may run
         } else if (sim->pause_at == SIM_NEVER && !foreground) {
             decide_when_idle(sim, &stall);
@@ -172,7 +171,7 @@ SimTime sim_now(const Simulation *sim)
 
 SimTime sim_last_work_time(const Simulation *sim)
 {
-    return sim->last_ran[false];
+    return sim->last_work_time;
 }
 
 void sim_set_end_time(Simulation *sim, SimTime time)
@@ -189,7 +188,7 @@ void sim_set_end_time(Simulation *sim, SimTime time)
 
 SimTime sim_next_time(const Simulation *sim)
 {
-    if (sim->events_run >= sim->stop_after_events)
+    if (agenda_stopped(sim))
         return sim->queue.now;
     return earlier(sim__queue_next_time_bound(&sim->queue),
                    later(sim->stop_after_time, sim->queue.now));

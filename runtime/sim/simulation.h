@@ -8,6 +8,7 @@
 #include <hwkit/sim.h>
 
 #define UNLIKELY(condition) __builtin_expect((condition), false)
+#define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 
 // What a QueueEntry is part of, and what its turn means.
@@ -31,7 +32,7 @@ struct Simulation {
     uint64_t stop_after_events; // the event limit, or 0 once the run is to end
     SimTime stop_after_time;    // the time limit, or the end of sim_run_until
     SimTime daemons_until;      // how far time may go with only daemons pending
-    SimTime last_ran[2];        // when an entry last ran, by its `daemon` flag
+    SimTime last_work_time;
     Scheduler scheduler;
 
     enum { RUN_NEW, RUN_RUNNING, RUN_PAUSED, RUN_OVER } phase;
@@ -95,37 +96,67 @@ static inline void agenda_add(Simulation *sim, QueueEntry *entry, SimTime time)
     queue_insert(&sim->queue, entry, time);
 }
 
+// agenda_add, if it needs no call.
+static inline bool agenda_add_quickly(Simulation *sim, QueueEntry *entry, SimTime time)
+{
+    bool foreground = !entry->daemon, added = queue_insert_quickly(&sim->queue, entry, time);
+    if (added)
+        sim->foreground_added += foreground;
+    return added;
+}
+
+static inline void agenda_add_now(Simulation *sim, QueueEntry *entry)
+{
+    sim->foreground_added += !entry->daemon;
+    queue_insert_now(&sim->queue, entry);
+}
+
 static inline void agenda_remove(Simulation *sim, QueueEntry *entry)
 {
     sim->foreground_removed += !entry->daemon;
     sim__queue_remove(&sim->queue, entry);
 }
 
+static inline bool agenda_stopped(const Simulation *sim)
+{
+    return UNLIKELY(sim->events_run >= sim->stop_after_events);
+}
+
+// How far time may go.
+static inline SimTime agenda_horizon(const Simulation *sim)
+{
+    return agenda_has_foreground(sim) ? sim->stop_after_time : sim->daemons_until;
+}
+
+// Counts an entry that has just left the queue to be run.
+static inline void agenda_count(Simulation *sim, const QueueEntry *entry)
+{
+    sim->events_run++;
+    if (!entry->daemon) {
+        sim->foreground_removed++;
+        sim->last_work_time = sim->queue.now;
+    }
+}
+
 // Takes the next entry and moves time to it, unless the run loop has something to decide first.
 static inline QueueEntry *agenda_take(Simulation *sim)
 {
-    if (UNLIKELY(sim->events_run >= sim->stop_after_events))
-        return NULL;
-    SimTime limit = agenda_has_foreground(sim) ? sim->stop_after_time : sim->daemons_until;
-    QueueEntry *entry = queue_pop(&sim->queue, limit);
-    if (entry) {
-        sim->events_run++;
-        sim->last_ran[entry->daemon] = sim->queue.now;
-        sim->foreground_removed += !entry->daemon;
-    }
+    QueueEntry *entry = agenda_stopped(sim) ? NULL : queue_pop(&sim->queue, agenda_horizon(sim));
+    if (entry)
+        agenda_count(sim, entry);
     return entry;
 }
 
 // Moves time on for a running process, if adding its entry and taking the next would do just that.
 static inline bool agenda_try_skip_to(Simulation *sim, const QueueEntry *entry, SimTime time)
 {
-    bool alive = !entry->daemon || agenda_has_foreground(sim);
-    if (sim->events_run >= sim->stop_after_events ||
-        time > (alive ? sim->stop_after_time : sim->daemons_until) ||
-        !queue_try_skip_to(&sim->queue, time, entry->priority))
+    if (!queue_would_be_next(&sim->queue, time, entry->priority) || agenda_stopped(sim) ||
+        time > (entry->daemon ? agenda_horizon(sim) : sim->stop_after_time))
         return false;
+    sim->queue.now = time;
     sim->events_run++;
-    sim->last_ran[entry->daemon] = time;
+    if (!entry->daemon)
+        sim->last_work_time = time;
     return true;
 }
 

@@ -9,24 +9,15 @@ enum { FIRST_ROOM = 16 };
 struct SimStore {
     Simulation *sim;
     Link line; // getters if the store is empty, putters if it is full
-    char *items;
     size_t item_size, capacity;
-    size_t room, head, count; // in items
+    size_t count, room; // in items
+    char *ring, *ring_end;
+    char *head, *tail; // the oldest item, and the place for the next
 };
 
 static const char *store_name(const SimStore *store)
 {
     return (const char *)(store + 1);
-}
-
-static inline void copy_item(const SimStore *store, void *to, const void *from)
-{
-    if (store->item_size == sizeof(uint64_t))
-        memcpy(to, from, sizeof(uint64_t));
-    else if (store->item_size == sizeof(uint32_t))
-        memcpy(to, from, sizeof(uint32_t));
-    else
-        memcpy(to, from, store->item_size);
 }
 
 // Moves the items of a ring that is full, or not there yet, to a larger one.
@@ -37,54 +28,67 @@ COLD static bool grow(SimStore *store)
         room = store->capacity;
     if (__builtin_mul_overflow(room, store->item_size, &size))
         size = SIZE_MAX;
-    char *items = sim_alloc(store->sim, size);
-    if (!items)
+    char *ring = sim_alloc(store->sim, size), *tail = ring;
+    if (!ring)
         return false;
-    if (store->items) {
-        size_t wrapped = store->head * store->item_size;
-        size_t unwrapped = store->room * store->item_size - wrapped;
-        memcpy(items, store->items + wrapped, unwrapped);
-        memcpy(items + unwrapped, store->items, wrapped);
-        sim_dealloc(store->items);
+    if (store->ring) {
+        tail = mempcpy(tail, store->head, (size_t)(store->ring_end - store->head));
+        tail = mempcpy(tail, store->ring, (size_t)(store->head - store->ring));
+        sim_dealloc(store->ring);
     }
-    store->items = items;
+    store->ring = store->head = ring;
+    store->ring_end = ring + size;
+    store->tail = tail;
     store->room = room;
-    store->head = 0;
     return true;
 }
 
-static inline void push(SimStore *store, const void *item)
+// From here on `size` is the item size, passed so that the common ones can be constants.
+
+// Gives the place under a cursor, and moves the cursor on.
+static inline char *advance(const SimStore *store, char **cursor, size_t size)
 {
-    size_t tail = store->head + store->count++;
-    if (tail >= store->room)
-        tail -= store->room;
-    copy_item(store, store->items + tail * store->item_size, item);
+    char *place = *cursor;
+    *cursor = place + size == store->ring_end ? store->ring : place + size;
+    return place;
 }
 
-static inline bool try_put(SimStore *store, const void *item)
+static inline bool try_put(SimStore *store, const void *item, size_t size)
 {
     if (store->count == store->capacity)
         return false;
-    if (!list_empty(&store->line))
-        copy_item(store, line_serve_first(store->sim, &store->line), item);
-    else if (store->count < store->room || grow(store))
-        push(store, item);
-    else
+    if (!list_empty(&store->line)) {
+        memcpy(line_first_item(&store->line), item, size);
+        line_serve_first(store->sim, &store->line);
+        return true;
+    }
+    if (store->count == store->room && !grow(store))
         return false;
+    store->count++;
+    memcpy(advance(store, &store->tail, size), item, size);
     return true;
 }
 
-static inline bool try_get(SimStore *store, void *item)
+static inline bool try_get(SimStore *store, void *item, size_t size)
 {
     if (store->count == 0)
         return false;
-    copy_item(store, item, store->items + store->head * store->item_size);
-    store->head = store->head + 1 == store->room ? 0 : store->head + 1;
-    store->count--;
-    if (!list_empty(&store->line))
-        push(store, line_serve_first(store->sim, &store->line));
+    char *place = advance(store, &store->head, size);
+    memcpy(item, place, size);
+    if (list_empty(&store->line)) {
+        store->count--;
+    } else { // it was full, so the place just emptied is the tail
+        store->tail = store->head;
+        memcpy(place, line_first_item(&store->line), size);
+        line_serve_first(store->sim, &store->line);
+    }
     return true;
 }
+
+#define WITH_ITEM_SIZE(transfer, store, item)             \
+    ((store)->item_size == 8   ? transfer(store, item, 8) \
+     : (store)->item_size == 4 ? transfer(store, item, 4) \
+                               : transfer(store, item, (store)->item_size))
 
 static void describe(const void *subject, FILE *out)
 {
@@ -103,7 +107,7 @@ static inline bool wait_for_transfer(SimStore *store, void *item, SimTime timeou
     if (UNLIKELY(!self))
         return sim__cannot_block(store->sim, where);
     process_note_wait(self, describe, store, where);
-    return sim__wait_in_line(store->sim, self, &store->line, item, timeout);
+    return line_wait(store->sim, self, &store->line, item, timeout);
 }
 
 SimStore *sim_store_new(Simulation *sim, const char *name, size_t item_size, size_t capacity)
@@ -123,7 +127,7 @@ SimStore *sim_store_new(Simulation *sim, const char *name, size_t item_size, siz
 void sim_store_free(SimStore *store)
 {
     if (store && sim__line_can_go(store->sim, &store->line, "store", store_name(store))) {
-        sim_dealloc(store->items);
+        sim_dealloc(store->ring);
         sim_dealloc(store);
     }
 }
@@ -140,24 +144,24 @@ size_t sim_store_capacity(const SimStore *store)
 
 bool sim_store_try_put(SimStore *store, const void *item)
 {
-    return try_put(store, item);
+    return WITH_ITEM_SIZE(try_put, store, item);
 }
 
 bool sim_store_try_get(SimStore *store, void *item)
 {
-    return try_get(store, item);
+    return WITH_ITEM_SIZE(try_get, store, item);
 }
 
 bool sim_store_put_from(SimStore *store, const void *item, SimTime timeout, const char *where)
 {
-    if (try_put(store, item))
+    if (WITH_ITEM_SIZE(try_put, store, item))
         return true;
     return wait_for_transfer(store, (void *)item, timeout, where);
 }
 
 bool sim_store_get_from(SimStore *store, void *item, SimTime timeout, const char *where)
 {
-    if (try_get(store, item))
+    if (WITH_ITEM_SIZE(try_get, store, item))
         return true;
     return wait_for_transfer(store, item, timeout, where);
 }

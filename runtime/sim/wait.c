@@ -11,20 +11,31 @@ static void describe_never(const void *subject, FILE *out)
     fputs("for a time that never comes", out);
 }
 
-static inline void sleep_until(Simulation *sim, SimTime time)
+NOINLINE static void sleep_in_general(Simulation *sim, SimTime time)
 {
     SimProcess *self = sim->current;
-    if (UNLIKELY(!self)) {
+    if (!self) {
         sim__cannot_block(sim, NULL);
         return;
     }
-    if (UNLIKELY(time == SIM_NEVER))
+    if (time == SIM_NEVER)
         process_note_wait(self, describe_never, NULL, NULL);
-    else if (agenda_try_skip_to(sim, &self->entry, time))
-        return;
     else
         agenda_add(sim, &self->entry, time);
     sim__suspend(sim, self);
+}
+
+static inline void sleep_until(Simulation *sim, SimTime time)
+{
+    SimProcess *self = sim->current;
+    if (UNLIKELY(!self || time == SIM_NEVER))
+        sleep_in_general(sim, time);
+    else if (agenda_try_skip_to(sim, &self->entry, time))
+        return;
+    else if (agenda_add_quickly(sim, &self->entry, time))
+        sim__suspend(sim, self);
+    else
+        sleep_in_general(sim, time);
 }
 
 void sim_wait(Simulation *sim, SimTime delay)
@@ -74,10 +85,24 @@ void sim_block_until(Simulation *sim, SimTime deadline, SimDescribeFn describe, 
     sim_block(sim, describe, subject, where);
 }
 
+// Has a suspended process resume at `time`, unless it is due by then already.
+static inline void resume_by(Simulation *sim, SimProcess *process, SimTime time)
+{
+    if (UNLIKELY(queue_holds(&process->entry))) {
+        if (process->entry.time <= time)
+            return;
+        agenda_remove(sim, &process->entry);
+    }
+    if (time == sim->queue.now)
+        agenda_add_now(sim, &process->entry);
+    else
+        agenda_add(sim, &process->entry, time);
+}
+
 void sim_wake(SimProcess *process)
 {
     if (process->wakeable)
-        process_resume_by(process->sim, process, process->sim->queue.now);
+        resume_by(process->sim, process, process->sim->queue.now);
 }
 
 void sim_wake_at(SimProcess *process, SimTime time)
@@ -87,33 +112,46 @@ void sim_wake_at(SimProcess *process, SimTime time)
         return;
     if (UNLIKELY(time < sim->queue.now))
         time = refuse_the_past(sim, process, time);
-    process_resume_by(sim, process, time);
+    resume_by(sim, process, time);
 }
 
 // ---- Lines ----
 
-// The process already stands in its lines.
-__attribute__((noinline)) static bool suspend_for(Simulation *sim, SimProcess *self,
-                                                  SimTime timeout)
+static void choice_close(Choice *choice)
 {
+    for (size_t i = 0; i < choice->count; i++)
+        list_remove(&choice->waiters[i].link);
+    choice->process->choice = NULL;
+}
+
+// The waiters already stand in their lines.
+static bool choice_wait(Simulation *sim, Choice *choice, SimTime timeout)
+{
+    SimProcess *self = choice->process;
     SimTime deadline = time_after(sim, timeout);
     if (deadline != SIM_NEVER)
         agenda_add(sim, &self->entry, deadline);
-    self->served = NULL;
+    self->choice = choice;
     sim__suspend(sim, self);
-    process_leave_lines(self);
-    return self->served != NULL;
+    if (!choice->served)
+        choice_close(choice);
+    return choice->served != NULL;
 }
 
-bool sim__wait_in_line(Simulation *sim, SimProcess *self, Link *line, void *item, SimTime timeout)
+void sim__choice_settle(Simulation *sim, Waiter *served)
 {
-    self->only_waiter.item = item;
-    self->waiters = &self->only_waiter;
-    self->waiter_count = 1;
-    list_append(line, &self->only_waiter.link);
-    if (UNLIKELY(timeout != SIM_NEVER))
-        return suspend_for(sim, self, timeout);
-    return sim__suspend(sim, self);
+    served->choice->served = served;
+    choice_close(served->choice);
+    resume_by(sim, served->choice->process, sim->queue.now);
+}
+
+bool sim__line_wait_for(Simulation *sim, SimProcess *self, Link *line, void *item, SimTime timeout)
+{
+    Waiter waiter = {.item = item};
+    Choice choice = {.process = self, .waiters = &waiter, .count = 1};
+    waiter.choice = &choice;
+    list_append(line, &waiter.link);
+    return choice_wait(sim, &choice, timeout);
 }
 
 bool sim__line_can_go(Simulation *sim, const Link *line, const char *kind, const char *name)
@@ -121,8 +159,7 @@ bool sim__line_can_go(Simulation *sim, const Link *line, const char *kind, const
     if (list_empty(line))
         return true;
     if (sim->phase != RUN_OVER)
-        sim_fail(sim, "%s '%s' was freed while process '%s' waits on it", kind, name,
-                 sim_process_name(CONTAINER_OF(line->next, Waiter, link)->process));
+        sim_fail(sim, "%s '%s' was freed while a process waits on it", kind, name);
     return false;
 }
 
@@ -136,11 +173,11 @@ static void describe_event(const void *subject, FILE *out)
 static void describe_any(const void *subject, FILE *out)
 {
     enum { SHOWN = 8 };
-    const SimProcess *process = subject;
-    size_t count = process->waiter_count;
+    const Choice *choice = subject;
+    size_t count = choice->count;
     fputs(count == 0 ? "for no event" : count == 1 ? "for event" : "for any of the events", out);
     for (size_t i = 0; i < count && i < SHOWN; i++)
-        fprintf(out, "%s '%s'", i ? "," : "", sim_event_description(process->waiters[i].item));
+        fprintf(out, "%s '%s'", i ? "," : "", sim_event_description(choice->waiters[i].item));
     if (count > SHOWN)
         fprintf(out, " and %zu more", count - SHOWN);
 }
@@ -153,7 +190,7 @@ void sim_wait_event_from(Simulation *sim, SimEvent *event, const char *where)
         return;
     }
     process_note_wait(self, describe_event, event, where);
-    sim__wait_in_line(sim, self, sim__event_waiters(event), NULL, SIM_NEVER);
+    line_wait(sim, self, sim__event_waiters(event), NULL, SIM_NEVER);
 }
 
 int sim_wait_any_from(Simulation *sim, SimEvent *const *events, size_t count, SimTime timeout,
@@ -173,15 +210,13 @@ int sim_wait_any_from(Simulation *sim, SimEvent *const *events, size_t count, Si
     Waiter *waiters = count <= FEW ? few : sim_alloc(sim, count * sizeof *waiters);
     if (!waiters)
         return SIM_TIMED_OUT;
+    Choice choice = {.process = self, .waiters = waiters, .count = count};
     for (size_t i = 0; i < count; i++) {
-        waiters[i] = (Waiter){.process = self, .item = events[i]};
+        waiters[i] = (Waiter){.item = events[i], .choice = &choice};
         list_append(sim__event_waiters(events[i]), &waiters[i].link);
     }
-    self->waiters = waiters;
-    self->waiter_count = count;
-    process_note_wait(self, describe_any, self, where);
-    int index = suspend_for(sim, self, timeout) ? (int)(self->served - waiters) : SIM_TIMED_OUT;
-    self->waiters = self->served = NULL;
+    process_note_wait(self, describe_any, &choice, where);
+    int index = choice_wait(sim, &choice, timeout) ? (int)(choice.served - waiters) : SIM_TIMED_OUT;
     if (waiters != few)
         sim_dealloc(waiters);
     return index;
@@ -202,5 +237,5 @@ bool sim_join_from(Simulation *sim, SimProcess *process, SimTime timeout, const 
     if (process->done)
         return true;
     process_note_wait(self, describe_join, process, where);
-    return sim__wait_in_line(sim, self, &process->joiners, NULL, timeout);
+    return line_wait(sim, self, &process->joiners, NULL, timeout);
 }
