@@ -1,3 +1,28 @@
+if(HWKIT_STRICT)
+  set(required REQUIRED)
+endif()
+find_library(HWKIT_CMOCKA cmocka ${required})
+
+# A cmocka program, hwkit_unit_test(<name> <library> <source>...). `./run test` builds and runs these
+# a second time, under AddressSanitizer and UndefinedBehaviorSanitizer.
+add_custom_target(unit_tests)
+function(hwkit_unit_test name library)
+  if(HWKIT_CMOCKA)
+    add_executable(test_${name} ${ARGN})
+    target_link_libraries(test_${name} PRIVATE ${library} ${HWKIT_CMOCKA})
+    add_dependencies(unit_tests test_${name})
+    add_test(NAME unit.${name} COMMAND test_${name})
+    set_tests_properties(unit.${name} PROPERTIES LABELS unit)
+  endif()
+endfunction()
+
+if(HWKIT_STRICT)
+  foreach(check format tidy)
+    add_test(NAME lint.${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lint ${check} ${PROJECT_BINARY_DIR})
+    set_tests_properties(lint.${check} PROPERTIES LABELS lint)
+  endforeach()
+endif()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH directory)

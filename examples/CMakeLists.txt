@@ -1,0 +1,2 @@
+add_executable(producer_consumer producer_consumer.c)
+target_link_libraries(producer_consumer PRIVATE hwkit)
