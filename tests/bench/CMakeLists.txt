@@ -13,3 +13,29 @@ foreach(case IN ITEMS
   set_tests_properties(bench.${workload}.${n} PROPERTIES
                        PASS_REGULAR_EXPRESSION "^end_time=${end_time} checksum=${checksum}\n$")
 endforeach()
+
+# The rest is built by the target `benchmarks`, which `./run bench` uses.
+find_library(HWKIT_SYSTEMC systemc ${required})
+if(NOT HWKIT_SYSTEMC)
+  return()
+endif()
+enable_language(CXX)
+
+add_executable(bench_compare EXCLUDE_FROM_ALL bench_compare.c)
+target_link_libraries(bench_compare PRIVATE hwkit_extractor)
+target_compile_definitions(bench_compare PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
+                           BIN_DIRECTORY="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_custom_target(benchmarks)
+add_dependencies(benchmarks bench_compare)
+
+foreach(component affine fir)
+  add_executable(bench_${component} EXCLUDE_FROM_ALL bench_${component}.c)
+  target_include_directories(bench_${component} PRIVATE ${PROJECT_SOURCE_DIR}/components)
+  target_link_libraries(bench_${component} PRIVATE hwkit)
+endforeach()
+foreach(pair affine fir kernel)
+  add_executable(peer_${pair} EXCLUDE_FROM_ALL peer_${pair}.cpp)
+  target_compile_options(peer_${pair} PRIVATE -std=c++17)
+  target_link_libraries(peer_${pair} PRIVATE ${HWKIT_SYSTEMC})
+  add_dependencies(benchmarks bench_${pair} peer_${pair})
+endforeach()

@@ -1,4 +1,4 @@
-// The event-engine workloads of README.md, through the public API:
+// The event-engine workloads of docs/figures.md, through the public API:
 //     bench_kernel WORKLOAD N [UNIT_PS [COUNT]]
 #include <hwkit/sim.h>
 
