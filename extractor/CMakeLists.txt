@@ -19,3 +19,9 @@ target_compile_definitions(hwkit_extractor PUBLIC HWKIT_CLANG="${llvm_bindir}/cl
 target_link_libraries(hwkit_extractor PUBLIC PkgConfig::EXTRACTOR_LIBS ${HWKIT_LIBCLANG}
                       ${HWKIT_LIBLLVM} m)
 add_subdirectory(operators)
+
+file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/source/share
+     source/share/*)
+foreach(file IN LISTS shipped)
+  configure_file(source/share/${file} ${PROJECT_BINARY_DIR}/share/hwkit/${file} COPYONLY)
+endforeach()

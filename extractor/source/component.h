@@ -1,0 +1,26 @@
+// The HW_COMPONENT tables of a program.
+#pragma once
+
+#include "source/program.h"
+
+typedef struct {
+    PortKind kind; // a register's or a stream's; windows are told apart later, by size
+    Symbol *field;
+    SourcePos pos;
+} TableEntry;
+
+typedef struct {
+    char *name; // of the hardware
+    SourcePos pos;
+    KernelKind kind;
+    Symbol *type;     // the typedef
+    Symbol *function; // NULL if the table is too wrong to go on with
+    CXType record;
+    GArray *entries; // of TableEntry
+} Component;
+
+// The components that `top` selects, or all of them if it is NULL. Faults in their tables are
+// reported. The caller frees the array.
+GPtrArray *components_find(const Program *program, const char *top);
+// The entry that lists the field of this name (interned), or NULL.
+const TableEntry *component_entry(const Component *component, const char *field);

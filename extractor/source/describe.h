@@ -1,0 +1,13 @@
+// Fills in the ports and directives of a Kernel whose C has been written.
+#pragma once
+
+#include "source/slice.h"
+
+// Takes layouts from the extracted C, and reports any error that the compiler finds in it.
+void describe_ports(const Slice *slice, Kernel *kernel);
+// `loops` is slice_write's result. Directives that cannot be used give warnings (directives.c).
+void describe_directives(const Slice *slice, Kernel *kernel, GHashTable *loops);
+
+// The result belongs to the kernel. `example` is an expression of the type, which is how a type
+// with no name is spelled.
+const Type *describe_type(Kernel *kernel, CXType type, const char *example);

@@ -1,0 +1,339 @@
+// Reads the `#pragma HLS` lines of a slice. Names and options are Vitis's, in any letter case. One
+// that cannot be used gives a warning and no Directive.
+#include "source/constant.h"
+#include "source/describe.h"
+#include "source/writer.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    DirectiveKind kind;
+    const char *value;   // the option that sets Directive.value
+    const char *options; // the others that are honoured, or that change nothing here
+    bool needs_loop;
+} supported[] = {
+    {"pipeline", DIRECTIVE_PIPELINE, "ii", "off rewind style enable_flush", false},
+    {"unroll", DIRECTIVE_UNROLL, "factor", "off skip_exit_check", true},
+    {"loop_flatten", DIRECTIVE_LOOP_FLATTEN, "", "off", true},
+    {"dependence", DIRECTIVE_DEPENDENCE, "distance",
+     "variable class array pointer type inter intra direction raw war waw dependent true false",
+     false},
+    {"array_partition", DIRECTIVE_ARRAY_PARTITION, "factor",
+     "variable type complete block cyclic dim off", false},
+    {"inline", DIRECTIVE_INLINE, "", "off recursive", false},
+};
+
+static const char UNSUPPORTED[] =
+    "aggregate alias allocation array_map array_reshape array_stencil bind_op bind_storage cache "
+    "data_pack dataflow disaggregate expression_balance function_instantiate latency loop_merge "
+    "occurrence performance protocol reset resource stable stream top";
+
+typedef struct {
+    const Slice *slice;
+    Kernel *kernel;
+    const Node *function; // that holds the pragma
+    const Unit *unit;
+    unsigned token;
+    char **words; // NULL-terminated, after `HLS`
+    unsigned at;
+    const char *name; // of the directive, in lower case
+} Parser;
+
+G_GNUC_PRINTF(4, 5)
+static bool warn(const Parser *parser, const char *name, const char *hint, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    diag_hint(diag_warning(parser->slice->program->diags, name,
+                           token_pos(parser->unit, parser->token), "%s, so it is ignored", message),
+              "%s", hint);
+    return false;
+}
+
+static const char *peek(const Parser *parser)
+{
+    return parser->words[parser->at] ? parser->words[parser->at] : "";
+}
+
+static bool accept(Parser *parser, const char *word)
+{
+    bool found = g_str_equal(peek(parser), word);
+    parser->at += found;
+    return found;
+}
+
+static const char *take_lower_case(Parser *parser)
+{
+    g_autofree char *lower = g_ascii_strdown(peek(parser), -1);
+    parser->at += *lower != '\0';
+    return g_intern_string(lower);
+}
+
+static bool read_number(Parser *parser, const char *option, int least, unsigned *result)
+{
+    int64_t value = 0;
+    if (!accept(parser, "=") ||
+        !constant_read(parser->unit, parser->token, parser->words, &parser->at, &value) ||
+        value < least || value > G_MAXINT)
+        return warn(parser, "directive-malformed", "give a number, a macro or an enumerator",
+                    "'%s' of this directive needs a constant of at least %d", option, least);
+    *result = value;
+    return true;
+}
+
+static Symbol *find_field(const Unit *unit, CXType record, const char *name)
+{
+    g_autoptr(GArray) fields = type_fields(record);
+    for (unsigned i = 0; i < fields->len; i++) {
+        Symbol *field = field_symbol(unit, g_array_index(fields, CXCursor, i));
+        if (field && field->name == name && !field->is_marked)
+            return field;
+    }
+    return NULL;
+}
+
+static const Symbol *find_variable(const Parser *parser, const char *name)
+{
+    const Symbol *found = NULL;
+    const Node *root = parser->function;
+    for (const Node *node = root; node; node = node_next_hardware(node, root))
+        if ((node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl) &&
+            node->symbol->name == name && (!found || node->at < parser->token))
+            found = node->symbol;
+    const Symbol *global = g_hash_table_lookup(parser->unit->names, name);
+    if (!found && global && global->kind == SYMBOL_VARIABLE &&
+        slice_has(parser->slice, global->linked))
+        found = global->linked;
+    const Component *component = parser->slice->component;
+    return found || !component ? found : find_field(component->type->unit, component->record, name);
+}
+
+// `buffer`, or a field, as in `self->buffer` or `state.buffer`.
+static bool read_variable(Parser *parser, Directive *directive)
+{
+    const char *name = accept(parser, "=") ? peek(parser) : "";
+    if (!is_word(name))
+        return warn(parser, "directive-malformed", "write variable=NAME",
+                    "this directive names no variable");
+    const Symbol *variable = find_variable(parser, parser->words[parser->at++]);
+    while (variable && (accept(parser, "->") || accept(parser, ".")) && *peek(parser)) {
+        CXType type = clang_getCanonicalType(clang_getCursorType(variable->cursor));
+        name = parser->words[parser->at++];
+        variable = find_field(variable->unit,
+                              type_is_pointer_like(type) ? type_pointee(type) : type, name);
+    }
+    if (!variable)
+        return warn(parser, "directive-unattached",
+                    "name a local, a parameter, a global or a field that the hardware uses",
+                    "'%s' in this directive is not a variable of the hardware", name);
+    const Node *definition = variable->definition;
+    g_free(directive->variable);
+    directive->variable = g_strdup(slice_name(parser->slice, variable));
+    directive->variable_type = describe_type(
+        parser->kernel, definition ? definition->type : clang_getCursorType(variable->cursor), name);
+    return true;
+}
+
+static void apply_flag(Directive *directive, const char *flag, bool *is_dependent)
+{
+    directive->off |= g_str_equal(flag, "off");
+    directive->intra |= g_str_equal(flag, "intra");
+    *is_dependent |= g_str_equal(flag, "true");
+    directive->hazards |= g_str_equal(flag, "raw")   ? HAZARD_RAW
+                          : g_str_equal(flag, "war") ? HAZARD_WAR
+                          : g_str_equal(flag, "waw") ? HAZARD_WAW
+                                                     : 0;
+    if (is_one_of(flag, "block cyclic"))
+        directive->partition = g_str_equal(flag, "block") ? PARTITION_BLOCK : PARTITION_CYCLIC;
+}
+
+// Vitis takes both `cyclic` and `type=cyclic`, and both `off` and `off=true`.
+static bool read_option(Parser *parser, size_t row, Directive *directive, bool *is_dependent)
+{
+    const char *option = take_lower_case(parser);
+    if (g_str_equal(option, supported[row].value))
+        return read_number(parser, option, 1, &directive->value);
+    bool is_known = is_one_of(option, supported[row].options);
+    if (is_known && g_str_equal(option, "dim"))
+        return read_number(parser, option, 0, &directive->dimension);
+    if (is_known && g_str_equal(option, "variable"))
+        return read_variable(parser, directive);
+    if (is_known && accept(parser, "=")) {
+        const char *value = take_lower_case(parser);
+        if (g_str_equal(option, "style") ||
+            (!g_str_equal(option, "dependent") && g_str_equal(value, "false")))
+            return true;
+        if (g_str_equal(option, "dependent") || !g_str_equal(value, "true"))
+            option = value;
+        is_known = is_one_of(option, supported[row].options);
+    }
+    if (!is_known) {
+        g_autofree char *hint =
+            g_strdup_printf("%s takes: %s%s%s", parser->name, supported[row].value,
+                            *supported[row].value ? " " : "", supported[row].options);
+        return warn(parser, "directive-malformed", hint, "this directive has an unknown option '%s'",
+                    option);
+    }
+    apply_flag(directive, option, is_dependent);
+    return true;
+}
+
+static bool check_partition(const Parser *parser, const Directive *directive)
+{
+    unsigned rank = 0;
+    for (const Type *type = directive->variable_type; type->kind == TYPE_ARRAY; type = type->element)
+        rank++;
+    if (!rank || directive->dimension > rank)
+        return warn(parser, "directive-malformed", "dimensions count from 1, and 0 means all",
+                    "this directive needs an array of at least %u dimension%s, which '%s' is not",
+                    MAX(directive->dimension, 1), directive->dimension > 1 ? "s" : "",
+                    directive->variable);
+    if (directive->partition != PARTITION_COMPLETE && !directive->value)
+        return warn(parser, "directive-malformed", "add factor=N",
+                    "this directive does not say into how many parts");
+    return true;
+}
+
+static bool read_options(Parser *parser, size_t row, Directive *directive)
+{
+    bool is_dependent = false;
+    while (*peek(parser))
+        if (!accept(parser, ",") && !accept(parser, ";") &&
+            !read_option(parser, row, directive, &is_dependent))
+            return false;
+    if (is_one_of("variable", supported[row].options) && !directive->variable)
+        return warn(parser, "directive-malformed", "write variable=NAME",
+                    "this directive names no variable");
+    if (directive->kind == DIRECTIVE_DEPENDENCE) {
+        directive->off = !is_dependent && !directive->value;
+        if (!directive->hazards)
+            directive->hazards = HAZARD_RAW | HAZARD_WAR | HAZARD_WAW;
+    }
+    return directive->kind != DIRECTIVE_ARRAY_PARTITION || check_partition(parser, directive);
+}
+
+// A `do ... while (0)` is only a macro's wrapping.
+static bool is_real_loop(const Node *node)
+{
+    return node_is_loop(node) && !(node->kind == CXCursor_DoStmt &&
+                                   token_is(node->unit, node->last - 1, "0") &&
+                                   token_is(node->unit, node->last - 2, "("));
+}
+
+static const Node *loop_around(const Node *node, unsigned token)
+{
+    const Node *loop = NULL;
+    for (node = node->child; node;) {
+        if (node->first > token || token > node->last) {
+            node = node->next;
+            continue;
+        }
+        loop = is_real_loop(node) ? node : loop;
+        node = node->child;
+    }
+    return loop;
+}
+
+static void read_supported(Parser *parser, size_t row, GHashTable *loops)
+{
+    Directive directive = {.kind = supported[row].kind,
+                           .pos = token_pos(parser->unit, parser->token),
+                           .dimension = 1};
+    const Node *loop = loop_around(parser->function, parser->token);
+    const TextPos *pos =
+        loop ? g_hash_table_lookup(loops, unit_token(parser->unit, loop->first)) : NULL;
+    bool is_usable = read_options(parser, row, &directive);
+    if (is_usable && supported[row].needs_loop && !loop)
+        is_usable = warn(parser, "directive-unattached", "put it inside the loop's body",
+                         "this directive is not in a loop");
+    if (!is_usable) {
+        g_free(directive.variable);
+        return;
+    }
+    directive.function = g_strdup(slice_name(parser->slice, parser->function->symbol));
+    directive.loop_line = pos ? pos->line : 0;
+    directive.loop_column = pos ? pos->column : 0;
+    g_ptr_array_add(parser->kernel->directives, g_memdup2(&directive, sizeof directive));
+}
+
+static void read_interface(Parser *parser)
+{
+    const char *defaults = parser->slice->component ? "ap_ctrl_hs ap_ctrl_none axis s_axilite"
+                                                    : "ap_ctrl_hs ap_memory ap_none ap_auto";
+    while (*peek(parser)) {
+        const char *word = take_lower_case(parser);
+        if (accept(parser, "=")) {
+            const char *value = take_lower_case(parser);
+            word = g_str_equal(word, "mode") ? value : "";
+        }
+        if ((g_str_has_prefix(word, "ap_") || is_one_of(word, "axis s_axilite m_axi bram")) &&
+            !is_one_of(word, defaults))
+            warn(parser, "directive-unsupported",
+                 "a function has ap_ctrl_hs and ap_memory ports, and a component has s_axilite "
+                 "and axis",
+                 "the interface mode '%s' is not supported", word);
+    }
+}
+
+static void read_directive(Parser *parser, GHashTable *loops)
+{
+    parser->name = take_lower_case(parser);
+    if (!parser->function) {
+        warn(parser, "directive-unattached", "put it inside the function or loop that it is for",
+             "this directive is not in a function");
+        return;
+    }
+    for (size_t row = 0; row < G_N_ELEMENTS(supported); row++) {
+        if (g_str_equal(parser->name, supported[row].name)) {
+            read_supported(parser, row, loops);
+            return;
+        }
+    }
+    static const char hint[] = "the directives are pipeline, unroll, array_partition, inline, "
+                               "dependence and loop_flatten";
+    if (g_str_equal(parser->name, "interface"))
+        read_interface(parser);
+    else if (is_one_of(parser->name, UNSUPPORTED))
+        warn(parser, "directive-unsupported", hint, "the directive '%s' is not supported",
+             parser->name);
+    else if (!g_str_equal(parser->name, "loop_tripcount"))
+        warn(parser, "directive-unknown", hint, "'%s' is not a directive", parser->name);
+}
+
+static void read_part(const Slice *slice, Kernel *kernel, const Part *part, GHashTable *loops)
+{
+    const Unit *unit = part->unit;
+    unsigned next_item = 0;
+    for (unsigned i = 0; i < unit->tokens->len; i++) {
+        const char *text = token_pragma(unit_token(unit, i), "HLS");
+        if (!text)
+            continue;
+        while (next_item < unit->items->len && ((Item *)unit->items->pdata[next_item])->last < i)
+            next_item++;
+        const Item *item = next_item < unit->items->len ? unit->items->pdata[next_item] : NULL;
+        bool is_inside = item && item->first < i;
+        if (is_inside && !part->texts[i]) // in the testbench, or stripped
+            continue;
+        const Node *holder = is_inside && item->declarators->len ? item->declarators->pdata[0] : NULL;
+        g_autoptr(GPtrArray) words = lexer_split(text, strlen(text));
+        char *none[] = {NULL};
+        Parser parser = {
+            .slice = slice,
+            .kernel = kernel,
+            .function = holder && holder->kind == CXCursor_FunctionDecl ? holder : NULL,
+            .unit = unit,
+            .token = i,
+            .words = words->len ? (char **)words->pdata : none,
+        };
+        read_directive(&parser, loops);
+    }
+}
+
+void describe_directives(const Slice *slice, Kernel *kernel, GHashTable *loops)
+{
+    FOR_EACH (Part, part, slice->parts)
+        read_part(slice, kernel, part, loops);
+}

@@ -1,0 +1,19 @@
+// What the extractor's parser makes of the names that hwkit_extract.h kept from being expanded.
+#define HW_COMPONENT(...)
+
+struct HwStream;
+#define HW_STREAM(T) __typeof__(__typeof__(T)(*[1])(struct HwStream *))
+#define HW_STREAM_REF(T) __typeof__(__typeof__(T)(**)(struct HwStream *))
+
+// Each operation is one call. The types are checked later, against hwkit_ports.h.
+void hw_delay(const void *self, unsigned long long cycles);
+void *hw_read(const void *stream);
+void *hw_read_last(const void *stream, _Bool *last);
+void hw_write(const void *stream, ...);
+void hw_write_last(const void *stream, ...);
+_Bool hw_try_read(const void *stream, void *word);
+_Bool hw_try_read_last(const void *stream, void *word, _Bool *last);
+_Bool hw_try_write(const void *stream, ...);
+_Bool hw_try_write_last(const void *stream, ...);
+#define hw_read(s) (*(__typeof__((*(s))(0)) *)hw_read(s))
+#define hw_read_last(s, last) (*(__typeof__((*(s))(0)) *)hw_read_last(s, last))
