@@ -39,6 +39,7 @@ char *file_write(const char *directory, const char *name, const char *text)
 {
     char *path = g_build_filename(directory, name, NULL);
     g_autoptr(GError) error = NULL;
+    remove(path); // GLib 2.74 does not truncate a file that it writes in place
     if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error))
         fatal("%s", error->message);
     return path;

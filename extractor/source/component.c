@@ -100,9 +100,9 @@ static void read_kernel(Component *component, const char *name, SourcePos pos, D
     else if (clang_getNumArgTypes(type) != 1 ||
              clang_getCanonicalType(clang_getResultType(type)).kind != CXType_Void ||
              !clang_equalTypes(type_pointee(clang_getArgType(type, 0)), component->record))
-        diag_hint(diag_error(diags, "component-table", pos, "the kernel '%s' has the wrong type",
-                             name),
-                  "declare it as `void %s(%s *self)`", name, component->type->name);
+        diag_hint(
+            diag_error(diags, "component-table", pos, "the kernel '%s' has the wrong type", name),
+            "declare it as `void %s(%s *self)`", name, component->type->name);
     else
         component->function = function->linked;
 }
@@ -194,7 +194,8 @@ static void add_component(GPtrArray *components, const Unit *unit, unsigned open
     FOR_EACH (Component, other, components) {
         if (!g_str_equal(other->name, name))
             continue;
-        Diag *diag = diag_error(diags, "component-table", pos, "a second component is named '%s'", name);
+        Diag *diag =
+            diag_error(diags, "component-table", pos, "a second component is named '%s'", name);
         diag_note(diag, other->pos, "the first is here");
         diag_hint(diag, "rename one type, or move a table out of a header into one source file");
         return;

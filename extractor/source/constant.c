@@ -70,7 +70,8 @@ static bool read_operand(Reader *reader, int64_t *value)
         *value = g_ascii_strtoll(word, &suffix, 0);
         return !suffix[strspn(suffix, "uUlL")];
     }
-    const Macro *macro = unit_macro(reader->unit, word, unit_token(reader->unit, reader->token)->piece);
+    const Macro *macro =
+        unit_macro(reader->unit, word, unit_token(reader->unit, reader->token)->piece);
     return macro ? read_macro(reader, macro, value)
                  : read_symbol(declared_before(reader, word), value);
 }

@@ -187,7 +187,8 @@ static void describe_bitfield(Kernel *kernel, const char *name, CXCursor field, 
     uint64_t first_bit = clang_Cursor_getOffsetOfField(field);
     uint64_t end = (first_bit + clang_getFieldDeclBitWidth(field) + 7) / 8;
     Port *port = kernel->ports->len ? kernel->ports->pdata[kernel->ports->len - 1] : NULL;
-    if (!port || port->kind != PORT_STATE || !g_str_equal(port->type->spelling, "unsigned char[]")) {
+    if (!port || port->kind != PORT_STATE ||
+        !g_str_equal(port->type->spelling, "unsigned char[]")) {
         port = add_port(kernel, PORT_STATE, name, pos);
         port->field_offset = first_bit / 8;
         Type *bytes = g_new(Type, 1);
@@ -262,11 +263,13 @@ void describe_ports(const Slice *slice, Kernel *kernel)
 {
     unsigned count = 1 + kernel->headers->len;
     g_autofree struct CXUnsavedFile *files = g_new(struct CXUnsavedFile, count);
-    files[0] = (struct CXUnsavedFile){"/extracted/kernel.c", kernel->c_text, strlen(kernel->c_text)};
+    files[0] =
+        (struct CXUnsavedFile){"/extracted/kernel.c", kernel->c_text, strlen(kernel->c_text)};
     for (unsigned i = 1; i < count; i++) {
         const KernelFile *header = kernel->headers->pdata[i - 1];
         g_autofree char *path = g_strconcat("/extracted/", header->name, NULL);
-        files[i] = (struct CXUnsavedFile){g_intern_string(path), header->text, strlen(header->text)};
+        files[i] =
+            (struct CXUnsavedFile){g_intern_string(path), header->text, strlen(header->text)};
     }
     CXTranslationUnit parsed =
         parse_text(slice->program->index, files, count, (const char *const[]){NULL});

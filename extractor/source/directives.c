@@ -132,8 +132,9 @@ static bool read_variable(Parser *parser, Directive *directive)
     const Node *definition = variable->definition;
     g_free(directive->variable);
     directive->variable = g_strdup(slice_name(parser->slice, variable));
-    directive->variable_type = describe_type(
-        parser->kernel, definition ? definition->type : clang_getCursorType(variable->cursor), name);
+    directive->variable_type =
+        describe_type(parser->kernel,
+                      definition ? definition->type : clang_getCursorType(variable->cursor), name);
     return true;
 }
 
@@ -174,8 +175,8 @@ static bool read_option(Parser *parser, size_t row, Directive *directive, bool *
         g_autofree char *hint =
             g_strdup_printf("%s takes: %s%s%s", parser->name, supported[row].value,
                             *supported[row].value ? " " : "", supported[row].options);
-        return warn(parser, "directive-malformed", hint, "this directive has an unknown option '%s'",
-                    option);
+        return warn(parser, "directive-malformed", hint,
+                    "this directive has an unknown option '%s'", option);
     }
     apply_flag(directive, option, is_dependent);
     return true;
@@ -184,7 +185,8 @@ static bool read_option(Parser *parser, size_t row, Directive *directive, bool *
 static bool check_partition(const Parser *parser, const Directive *directive)
 {
     unsigned rank = 0;
-    for (const Type *type = directive->variable_type; type->kind == TYPE_ARRAY; type = type->element)
+    for (const Type *type = directive->variable_type; type->kind == TYPE_ARRAY;
+         type = type->element)
         rank++;
     if (!rank || directive->dimension > rank)
         return warn(parser, "directive-malformed", "dimensions count from 1, and 0 means all",
@@ -218,9 +220,9 @@ static bool read_options(Parser *parser, size_t row, Directive *directive)
 // A `do ... while (0)` is only a macro's wrapping.
 static bool is_real_loop(const Node *node)
 {
-    return node_is_loop(node) && !(node->kind == CXCursor_DoStmt &&
-                                   token_is(node->unit, node->last - 1, "0") &&
-                                   token_is(node->unit, node->last - 2, "("));
+    return node_is_loop(node) &&
+           !(node->kind == CXCursor_DoStmt && token_is(node->unit, node->last - 1, "0") &&
+             token_is(node->unit, node->last - 2, "("));
 }
 
 static const Node *loop_around(const Node *node, unsigned token)
@@ -239,9 +241,8 @@ static const Node *loop_around(const Node *node, unsigned token)
 
 static void read_supported(Parser *parser, size_t row, GHashTable *loops)
 {
-    Directive directive = {.kind = supported[row].kind,
-                           .pos = token_pos(parser->unit, parser->token),
-                           .dimension = 1};
+    Directive directive = {
+        .kind = supported[row].kind, .pos = token_pos(parser->unit, parser->token), .dimension = 1};
     const Node *loop = loop_around(parser->function, parser->token);
     const TextPos *pos =
         loop ? g_hash_table_lookup(loops, unit_token(parser->unit, loop->first)) : NULL;
@@ -317,7 +318,8 @@ static void read_part(const Slice *slice, Kernel *kernel, const Part *part, GHas
         bool is_inside = item && item->first < i;
         if (is_inside && !part->texts[i]) // in the testbench, or stripped
             continue;
-        const Node *holder = is_inside && item->declarators->len ? item->declarators->pdata[0] : NULL;
+        const Node *holder =
+            is_inside && item->declarators->len ? item->declarators->pdata[0] : NULL;
         g_autoptr(GPtrArray) words = lexer_split(text, strlen(text));
         char *none[] = {NULL};
         Parser parser = {

@@ -87,10 +87,10 @@ static void report(const Analysis *analysis, Fault fault)
     const Fault *cause = &fault;
     while (cause->callee)
         cause = &cause->callee->fault;
-    Diag *diag = diag_error(analysis->slice->program->diags,
-                            is_argument ? "stripped-argument" : cause->name, node_pos(fault.node),
-                            "%s %s", is_argument ? "an argument of a stripped call" : "simulation-only code",
-                            cause->what);
+    Diag *diag = diag_error(
+        analysis->slice->program->diags, is_argument ? "stripped-argument" : cause->name,
+        node_pos(fault.node), "%s %s",
+        is_argument ? "an argument of a stripped call" : "simulation-only code", cause->what);
     for (const Fault *step = &fault; step->callee; step = &step->callee->fault)
         diag_note(diag, node_pos(step->callee->fault.node), "through '%s', here",
                   step->callee->symbol->name);
@@ -123,8 +123,9 @@ static void add_write_fault(Analysis *analysis, const Node *node, Node *target)
     while (!named->symbol && named->child)
         named = node_uncast(named->kind == CXCursor_ArraySubscriptExpr ? node_subscripted(named)
                                                                        : named->child);
-    g_autofree char *what = named->symbol ? g_strdup_printf("changes hardware state ('%s')", named->symbol->name)
-                                          : g_strdup("changes hardware state");
+    g_autofree char *what =
+        named->symbol ? g_strdup_printf("changes hardware state ('%s')", named->symbol->name)
+                      : g_strdup("changes hardware state");
     add_fault(analysis, (Fault){node, "sim-write", g_intern_string(what), NULL});
 }
 
@@ -317,9 +318,10 @@ static bool moves_words_or_registers(const Symbol *callee)
 
 static bool call_function(Analysis *analysis, const Node *call, Symbol *callee, uint64_t arguments)
 {
-    const Context *context = context_for(
-        analysis,
-        (Context){.symbol = callee, .arguments = arguments, .call = call, .caller = analysis->context});
+    const Context *context = context_for(analysis, (Context){.symbol = callee,
+                                                             .arguments = arguments,
+                                                             .call = call,
+                                                             .caller = analysis->context});
     if (context->fault.node)
         add_fault(analysis, (Fault){.node = call, .callee = context});
     return context->result;
@@ -336,7 +338,8 @@ static bool call_library(Analysis *analysis, const Node *call, Symbol *callee, u
         add_fault(analysis, (Fault){call, "sim-stream", "moves a stream word", NULL});
         return false;
     }
-    if (is_one_of(callee->name, "host_field_write host_bus_write host_component_start fesetround")) {
+    if (is_one_of(callee->name,
+                  "host_field_write host_bus_write host_component_start fesetround")) {
         add_fault(analysis, (Fault){call, "sim-write", "changes hardware state", NULL});
         return false;
     }
@@ -380,8 +383,8 @@ static bool evaluate_call(Analysis *analysis, Node *call)
 static bool evaluate_children(Analysis *analysis, const Node *node)
 {
     bool any = false;
-    FOR_EACH_CHILD (child, node)
-        any |= !child->unevaluated && evaluate(analysis, child);
+    FOR_EACH_CHILD(child, node)
+    any |= !child->unevaluated && evaluate(analysis, child);
     return any;
 }
 
@@ -392,10 +395,11 @@ static bool evaluate_list(Analysis *analysis, const Node *list)
     bool any = false;
     bool in_order = true;
     unsigned index = 0;
-    FOR_EACH_CHILD (element, list) {
+    FOR_EACH_CHILD(element, list)
+    {
         const Node *designator = element->child;
         bool is_designated = designator && designator->kind == CXCursor_MemberRef;
-        CXCursor field = is_designated          ? designator->symbol->cursor
+        CXCursor field = is_designated         ? designator->symbol->cursor
                          : index < fields->len ? g_array_index(fields, CXCursor, index)
                                                : clang_getNullCursor();
         bool is_pointer = type_element(clang_getCursorType(field)).kind == CXType_Pointer;
@@ -447,10 +451,9 @@ static bool evaluate(Analysis *analysis, Node *node)
             analysis->changed = analysis->context->result = true;
         return false;
     case CXCursor_GCCAsmStmt: // any operand may be an output
-        FOR_EACH_CHILD (operand, node)
-            if (is_place(operand) ? locate(analysis, operand).is_hardware
-                                  : evaluate(analysis, operand))
-                add_write_fault(analysis, node, operand);
+        FOR_EACH_CHILD(operand, node)
+        if (is_place(operand) ? locate(analysis, operand).is_hardware : evaluate(analysis, operand))
+            add_write_fault(analysis, node, operand);
         return false;
     case CXCursor_CompoundLiteralExpr:
         if (evaluate_children(analysis, node))
@@ -458,7 +461,8 @@ static bool evaluate(Analysis *analysis, Node *node)
         return false;
     case CXCursor_ConditionalOperator:
         evaluate(analysis, node->child);
-        return (int)evaluate(analysis, node->child->next) | evaluate(analysis, node_last_child(node));
+        return (int)evaluate(analysis, node->child->next) |
+               evaluate(analysis, node_last_child(node));
     default:
         if (node->kind == CXCursor_UnexposedExpr && node->type.kind == CXType_Pointer &&
             token_is(node->unit, node->first, "__builtin_va_arg"))
@@ -516,7 +520,8 @@ void check_isolation(const Slice *slice)
     g_autoptr(GHashTable) by_symbol =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
     g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL);
-    Analysis analysis = {.slice = slice, .contexts = contexts, .by_symbol = by_symbol, .cells = cells};
+    Analysis analysis = {
+        .slice = slice, .contexts = contexts, .by_symbol = by_symbol, .cells = cells};
     FOR_EACH (Unit, unit, slice->program->units)
         note_testbench_pointers(&analysis, unit);
     FOR_EACH (Symbol, function, slice->functions)

@@ -10,9 +10,9 @@ static bool differs_in_hardware(const Unit *unit, CXType type)
 
 static void refuse(const Slice *slice, const Node *node, CXType type, const char *what)
 {
-    Diag *diag = slice_error(slice, node, "sim-layout",
-                             "%s '%s' differs between the model and hardware", what,
-                             type_spelling(type_unqualified(type)));
+    Diag *diag =
+        slice_error(slice, node, "sim-layout", "%s '%s' differs between the model and hardware",
+                    what, type_spelling(type_unqualified(type)));
     const Symbol *field = type_marked_field(node->unit, type);
     if (field)
         diag_note(diag, symbol_pos(field), "'%s' is stripped from it", field->name);
@@ -52,7 +52,8 @@ static bool handles_whole_objects(const Node *call)
         return false;
     CXType type = object_of(destination);
     return type_marked_field(call->unit, type) && !type_is_component(type) &&
-           (is_library_call(call, "memset") || clang_equalTypes(type, object_of(destination->next)));
+           (is_library_call(call, "memset") ||
+            clang_equalTypes(type, object_of(destination->next)));
 }
 
 static bool is_harmless_measure(const Node *measure)
@@ -110,15 +111,16 @@ static void check_node(const Slice *slice, Node *node)
                       (node->kind == CXCursor_UnexposedExpr && !node_is_wrapper(node) &&
                        token_is(node->unit, node->first, "__builtin_offsetof"));
     if (is_measure && measures_differing_type(node, &type) && !is_harmless_measure(node))
-        refuse(slice, node, type, node->kind == CXCursor_UnaryExpr ? "the size of" : "the layout of");
+        refuse(slice, node, type,
+               node->kind == CXCursor_UnaryExpr ? "the size of" : "the layout of");
     else if (node->kind == CXCursor_CallExpr)
         check_byte_access(slice, node);
     else if (node->kind == CXCursor_CStyleCastExpr)
         check_cast(slice, node);
     else if (is_component_copy(node))
-        diag_hint(slice_error(slice, node, "component-copy",
-                              "hardware cannot make or copy a component"),
-                  "pass a pointer to it, or gather the fields in a struct of their own");
+        diag_hint(
+            slice_error(slice, node, "component-copy", "hardware cannot make or copy a component"),
+            "pass a pointer to it, or gather the fields in a struct of their own");
     else if (node->kind == CXCursor_MemberRefExpr && node->type.kind == CXType_Record &&
              g_str_equal(type_spelling(type_unqualified(node->type)), "HwComponent"))
         diag_hint(slice_error(slice, node, "runtime-use",

@@ -47,7 +47,8 @@ LibraryFunction library_function(const Symbol *function)
         return (LibraryFunction){LIBRARY_RUNTIME, name, NULL};
     // A system header may define small functions itself, as <byteswap.h> does.
     bool has_body = !clang_Cursor_isNull(clang_getCursorDefinition(function->cursor));
-    return (LibraryFunction){is_builtin || has_body ? LIBRARY_BUILT : LIBRARY_UNDEFINED, name, NULL};
+    return (LibraryFunction){is_builtin || has_body ? LIBRARY_BUILT : LIBRARY_UNDEFINED, name,
+                             NULL};
 }
 
 bool is_library_call(const Node *node, const char *names)

@@ -4,12 +4,12 @@
 #include "source/tree.h"
 
 typedef enum {
-    LIBRARY_NONE,      // the sources define it
-    LIBRARY_BUILT,     // the compiler turns it into hardware
-    LIBRARY_MATH,      // replaced by its namesake in hwkit_math.h
-    LIBRARY_PORT,      // a stream operation
-    LIBRARY_STRIPPED,  // simulation-only without a mark
-    LIBRARY_RUNTIME,   // the rest of hwkit's API
+    LIBRARY_NONE,     // the sources define it
+    LIBRARY_BUILT,    // the compiler turns it into hardware
+    LIBRARY_MATH,     // replaced by its namesake in hwkit_math.h
+    LIBRARY_PORT,     // a stream operation
+    LIBRARY_STRIPPED, // simulation-only without a mark
+    LIBRARY_RUNTIME,  // the rest of hwkit's API
     LIBRARY_HEAP,
     LIBRARY_IO,
     LIBRARY_VARARGS,

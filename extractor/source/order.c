@@ -217,7 +217,8 @@ static void walk_call(Checker *checker, Node *call)
     bool is_port = named && library_function(named).kind == LIBRARY_PORT;
     bool is_write = is_port && strstr(named->name, "write");
     unsigned begin = checker->accesses->len;
-    FOR_EACH_CHILD (operand, call) {
+    FOR_EACH_CHILD(operand, call)
+    {
         unsigned middle = checker->accesses->len;
         walk(checker, operand);
         if (!is_write) // whose macro goes from left to right
@@ -234,11 +235,13 @@ static void walk_call(Checker *checker, Node *call)
         add_callee(checker, call, callee);
 }
 
-// Both compilers take an initialiser's members in the order of the type, which designators can hide.
+// Both compilers take an initialiser's members in the order of the type, which designators can
+// hide.
 static bool is_written_in_order(const Node *list)
 {
     long long previous = -1;
-    FOR_EACH_CHILD (element, list) {
+    FOR_EACH_CHILD(element, list)
+    {
         if (token_is(list->unit, element->first, "["))
             return false;
         if (!token_is(list->unit, element->first, "."))
@@ -277,7 +280,8 @@ static void walk(Checker *checker, Node *node)
     } else {
         bool is_unordered = has_unordered_operands(node);
         unsigned begin = checker->accesses->len;
-        FOR_EACH_CHILD (child, node) {
+        FOR_EACH_CHILD(child, node)
+        {
             unsigned middle = checker->accesses->len;
             walk(checker, child);
             if (is_unordered)

@@ -190,7 +190,8 @@ static void mark_unevaluated_children(Node *node)
 {
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(node->cursor);
     CXSourceRange wanted = clang_getCursorExtent(initializer);
-    FOR_EACH_CHILD (child, node) {
+    FOR_EACH_CHILD(child, node)
+    {
         switch (node->kind) {
         case CXCursor_VarDecl:
             child->unevaluated = child->next || !clang_isExpression(child->kind) ||

@@ -152,7 +152,8 @@ static void check_pointer_unchanged(const Slice *slice, const Symbol *pointer)
 static void check_function_ports(Slice *slice)
 {
     const Node *definition = slice->top->definition;
-    FOR_EACH_CHILD (parameter, definition) {
+    FOR_EACH_CHILD(parameter, definition)
+    {
         if (parameter->kind != CXCursor_ParmDecl || !parameter->symbol->used_by_hardware)
             continue;
         CXType type = parameter->type;

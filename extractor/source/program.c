@@ -84,9 +84,9 @@ static void note_uses(Program *program, const Unit *unit)
 Program *program_load(const SourceRequest *request, Diags *diags)
 {
     g_autoptr(Program) program = g_new(Program, 1);
-    *program = (Program){clang_createIndex(0, 0), diags,
-                         g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
-                         g_ptr_array_new()};
+    *program =
+        (Program){clang_createIndex(0, 0), diags,
+                  g_ptr_array_new_with_free_func((GDestroyNotify)unit_free), g_ptr_array_new()};
     bool is_valid = true;
     for (char **path = request->files; *path; path++) {
         Unit *unit = check_readable(*path, diags) ? unit_preprocess(*path, request, diags) : NULL;

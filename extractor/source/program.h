@@ -6,7 +6,7 @@
 typedef struct {
     CXIndex index;
     Diags *diags;
-    GPtrArray *units;          // of Unit, by file name, so that the arguments' order is immaterial
+    GPtrArray *units;           // of Unit, by file name, so that the arguments' order is immaterial
     GPtrArray *pointer_targets; // of Symbol: the functions whose address is taken
 } Program;
 

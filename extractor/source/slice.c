@@ -155,8 +155,8 @@ static void keep_declaration(Slice *slice, Symbol *symbol, const Node *declarati
     keep_tokens(slice, part, symbol, item->first, item->specifiers_end);
     // A typedef stays whole, so that it looks the same in each unit that includes it.
     FOR_EACH (Node, declarator, item->declarators)
-        if (declarator == root || (declarator->kind == CXCursor_TypedefDecl &&
-                                   !declarator->symbol->is_marked))
+        if (declarator == root ||
+            (declarator->kind == CXCursor_TypedefDecl && !declarator->symbol->is_marked))
             keep_tokens(slice, part, symbol, declarator->first, declarator->last + 1);
     if (!part->texts[item->last])
         part->texts[item->last] = g_intern_string(";");

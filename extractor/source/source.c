@@ -119,9 +119,17 @@ static Definition locate(const Symbol *symbol)
 static bool needs_clang(const Unit *unit)
 {
     static const char *const prefixes[] = {
-        "_BitInt",           "_ExtInt",           "__builtin_bitreverse", "__builtin_rotate",
-        "__builtin_addc",    "__builtin_subc",    "__builtin_elementwise_", "__builtin_clzg",
-        "__builtin_ctzg",    "__builtin_popcountg", "__builtin_unpredictable",
+        "_BitInt",
+        "_ExtInt",
+        "__builtin_bitreverse",
+        "__builtin_rotate",
+        "__builtin_addc",
+        "__builtin_subc",
+        "__builtin_elementwise_",
+        "__builtin_clzg",
+        "__builtin_ctzg",
+        "__builtin_popcountg",
+        "__builtin_unpredictable",
     };
     for (unsigned i = 0; i < unit->tokens->len; i++) {
         const Token *token = unit_token(unit, i);

@@ -63,7 +63,8 @@ static void strip_node(Node *node)
     } else if (node->parent->kind == CXCursor_CompoundStmt) {
         strip_tokens(unit, first, statement_last(node), NULL);
     } else {
-        strip_tokens(unit, first, statement_last(node), token_is(unit, first - 1, ":") ? ";" : "{}");
+        strip_tokens(unit, first, statement_last(node),
+                     token_is(unit, first - 1, ":") ? ";" : "{}");
     }
 }
 
@@ -170,9 +171,9 @@ static bool is_designated(const Node *element)
 
 static bool designates_marked(const Node *element)
 {
-    FOR_EACH_CHILD (step, element)
-        if (step->kind == CXCursor_MemberRef && step->symbol->is_marked)
-            return true;
+    FOR_EACH_CHILD(step, element)
+    if (step->kind == CXCursor_MemberRef && step->symbol->is_marked)
+        return true;
     return false;
 }
 
@@ -203,7 +204,8 @@ static void strip_initializers(const Slice *slice, const Node *list)
 {
     g_autoptr(GArray) fields = type_fields(list->type);
     unsigned next = 0;
-    FOR_EACH_CHILD (element, list) {
+    FOR_EACH_CHILD(element, list)
+    {
         if (is_designated(element)) {
             next = field_after(fields, element);
             if (designates_marked(element))

@@ -70,8 +70,9 @@ static void check_variable_use(const Slice *slice, const Node *use)
         Diag *diag = slice_error(slice, use, "mutable-global",
                                  "a component may not use the mutable global '%s'", variable->name);
         diag_note(diag, symbol_pos(variable), "it is defined here");
-        diag_hint(diag, "C shares it between instances and hardware does not; make it a field of "
-                        "'%s', or const",
+        diag_hint(diag,
+                  "C shares it between instances and hardware does not; make it a field of "
+                  "'%s', or const",
                   slice->component->type->name);
     }
 }
@@ -85,9 +86,9 @@ static void check_variable(const Slice *slice, const Node *declaration)
                               "the size of '%s' is not a constant", variable->name),
                   "give it the largest size needed, as a macro or an enumerator");
     if (clang_getCursorTLSKind(declaration->cursor) != CXTLS_None)
-        diag_hint(slice_error(slice, declaration, "unsupported", "'%s' is thread-local",
-                              variable->name),
-                  "hardware has no threads; make it an ordinary variable");
+        diag_hint(
+            slice_error(slice, declaration, "unsupported", "'%s' is thread-local", variable->name),
+            "hardware has no threads; make it an ordinary variable");
     if (slice->component && variable->is_static && variable->owner && variable->used_by_hardware &&
         !type_is_const(declaration->type))
         diag_hint(slice_error(slice, declaration, "mutable-global",
@@ -104,7 +105,8 @@ static bool is_folded_away(const Node *node)
         return false;
     while (node->parent && type_advice(node->type))
         node = node->parent;
-    CXEvalResult value = clang_isExpression(node->kind) ? clang_Cursor_Evaluate(node->cursor) : NULL;
+    CXEvalResult value =
+        clang_isExpression(node->kind) ? clang_Cursor_Evaluate(node->cursor) : NULL;
     if (value)
         clang_EvalResult_dispose(value);
     return value != NULL;

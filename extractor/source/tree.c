@@ -219,11 +219,10 @@ Use node_use(Node *lvalue)
         while (node_is_wrapper(operand->parent))
             operand = operand->parent;
         Node *user = operand->parent;
-        bool selects_part =
-            is_array ? user->kind == CXCursor_ArraySubscriptExpr ||
-                           user->kind == CXCursor_MemberRefExpr ||
-                           node_is_unary(user, CXUnaryOperator_Deref)
-                     : user->kind == CXCursor_MemberRefExpr && !node_is_arrow(user);
+        bool selects_part = is_array ? user->kind == CXCursor_ArraySubscriptExpr ||
+                                           user->kind == CXCursor_MemberRefExpr ||
+                                           node_is_unary(user, CXUnaryOperator_Deref)
+                                     : user->kind == CXCursor_MemberRefExpr && !node_is_arrow(user);
         if (selects_part)
             lvalue = user;
         else if (node_assigned(user) == operand)

@@ -48,7 +48,7 @@ static unsigned last_at_or_before(GArray *array, size_t key, unsigned offset)
     unsigned high = array->len;
     while (high - low > 1) {
         unsigned middle = low + (high - low) / 2;
-        if (G_STRUCT_MEMBER(unsigned, array->data, middle * size + key) <= offset)
+        if (G_STRUCT_MEMBER(unsigned, array->data, middle *size + key) <= offset)
             low = middle;
         else
             high = middle;

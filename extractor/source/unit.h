@@ -12,7 +12,9 @@
 #include <clang-c/Index.h>
 
 // The compiler's own macros whose values depend on where or when they are expanded.
-#define UNSTABLE_MACROS "__LINE__ __FILE__ __FILE_NAME__ __BASE_FILE__ __COUNTER__ __INCLUDE_LEVEL__ __DATE__ __TIME__ __TIMESTAMP__"
+#define UNSTABLE_MACROS                                                                     \
+    "__LINE__ __FILE__ __FILE_NAME__ __BASE_FILE__ __COUNTER__ __INCLUDE_LEVEL__ __DATE__ " \
+    "__TIME__ __TIMESTAMP__"
 
 typedef struct Symbol Symbol;
 
@@ -39,9 +41,9 @@ struct Macro {
     const char *body;       // within `definition`
     bool has_parameters;
     Origin origin;
-    unsigned since; // the number of pieces before it
+    unsigned since;  // the number of pieces before it
     GPtrArray *uses; // the lexemes of the body other than parameters, once they are needed
-    Macro *earlier; // the name's previous meaning
+    Macro *earlier;  // the name's previous meaning
 };
 
 typedef struct {

@@ -149,7 +149,7 @@ static bool needs_space(const Writer *writer, const char *text)
         return false;
     char pair[] = {writer->text->str[writer->text->len - 1], *text, '\0'};
     return (g_ascii_isalnum(pair[0]) || pair[0] == '_') ? g_ascii_isalnum(*text) || *text == '_'
-                                                       : is_one_of(pair, "++ -- && // /*");
+                                                        : is_one_of(pair, "++ -- && // /*");
 }
 
 static void put_as_written(Writer *writer, const Part *part, const Piece *piece)
@@ -286,7 +286,8 @@ static void put_part(Writer *writer, const Part *part)
     end_line(writer);
 }
 
-// An implicit declaration says `int`, which a later definition in the same file must not contradict.
+// An implicit declaration says `int`, which a later definition in the same file must not
+// contradict.
 static void declare_implicit_functions(Writer *writer)
 {
     FOR_EACH (Symbol, symbol, writer->slice->symbols) {

@@ -23,27 +23,27 @@ bool hwkit_stream_try_read(void *port, void *word, size_t size, bool *last);
 bool hwkit_stream_try_write(void *port, const void *word, size_t size, bool last);
 
 #define hw_read(s) hw_read_last(s, NULL)
-#define hw_read_last(s, last)                                                        \
-    __extension__({                                                                  \
-        HWKIT_WORD(s) hwkit_word;                                                    \
+#define hw_read_last(s, last)                                                             \
+    __extension__({                                                                       \
+        HWKIT_WORD(s) hwkit_word;                                                         \
         bool hwkit_last = hwkit_stream_read((void *)(s), &hwkit_word, sizeof hwkit_word); \
-        bool *hwkit_wanted = (last);                                                 \
-        if (hwkit_wanted)                                                            \
-            *hwkit_wanted = hwkit_last;                                              \
-        hwkit_word;                                                                  \
+        bool *hwkit_wanted = (last);                                                      \
+        if (hwkit_wanted)                                                                 \
+            *hwkit_wanted = hwkit_last;                                                   \
+        hwkit_word;                                                                       \
     })
 
 #define hw_write(s, ...) hw_write_last(s, (__VA_ARGS__), false)
 #define hw_write_last(s, ...) HWKIT_WRITE(hwkit_stream_write, s, __VA_ARGS__)
 
 #define hw_try_read(s, word) hw_try_read_last(s, word, NULL)
-#define hw_try_read_last(s, word, last)                                            \
-    __extension__({                                                                \
-        bool hwkit_unwanted;                                                       \
-        bool *hwkit_wanted = (last);                                               \
+#define hw_try_read_last(s, word, last)                                             \
+    __extension__({                                                                 \
+        bool hwkit_unwanted;                                                        \
+        bool *hwkit_wanted = (last);                                                \
         hwkit_stream_try_read((void *)(s), _Generic(word, HWKIT_WORD(s) *: (word)), \
-                              sizeof(HWKIT_WORD(s)),                               \
-                              hwkit_wanted ? hwkit_wanted : &hwkit_unwanted);      \
+                              sizeof(HWKIT_WORD(s)),                                \
+                              hwkit_wanted ? hwkit_wanted : &hwkit_unwanted);       \
     })
 
 #define hw_try_write(s, ...) hw_try_write_last(s, (__VA_ARGS__), false)
@@ -51,16 +51,16 @@ bool hwkit_stream_try_write(void *port, const void *word, size_t size, bool last
 
 #define HWKIT_WORD(s) __typeof__((*(s))(NULL))
 // The initialiser parts the word from TLAST, though the word may be a literal with commas in it.
-#define HWKIT_WRITE(hook, s, ...)                                                      \
-    __extension__({                                                                    \
-        (void)sizeof(((int (*)(HWKIT_WORD(s), bool))0)(__VA_ARGS__));                  \
-        void *hwkit_port = (void *)(s); \
-        struct { \
-            HWKIT_WORD(s) word;                                                        \
-            bool last;                                                                 \
-        } hwkit_beat = {__VA_ARGS__};                                                  \
-        HWKIT_WORD(s) hwkit_sent = hwkit_beat.word;                                    \
-        hook(hwkit_port, &hwkit_sent, sizeof hwkit_sent, hwkit_beat.last);            \
+#define HWKIT_WRITE(hook, s, ...)                                          \
+    __extension__({                                                        \
+        (void)sizeof(((int (*)(HWKIT_WORD(s), bool))0)(__VA_ARGS__));      \
+        void *hwkit_port = (void *)(s);                                    \
+        struct {                                                           \
+            HWKIT_WORD(s) word;                                            \
+            bool last;                                                     \
+        } hwkit_beat = {__VA_ARGS__};                                      \
+        HWKIT_WORD(s) hwkit_sent = hwkit_beat.word;                        \
+        hook(hwkit_port, &hwkit_sent, sizeof hwkit_sent, hwkit_beat.last); \
     })
 
 #endif
