@@ -9,8 +9,8 @@
 enum { TAPS = 16, PACKET = 1000 };
 
 template <typename T> struct Beat {
-    T data;
-    bool last;
+    T data = 0;
+    bool last = false;
 };
 
 template <typename T> std::ostream &operator<<(std::ostream &out, const Beat<T> &beat)
