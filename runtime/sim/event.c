@@ -1,12 +1,4 @@
-#include "process.h"
-
-struct SimEvent {
-    QueueEntry entry;
-    Simulation *sim;
-    SimFn fn;
-    void *arg;
-    Link waiters;
-};
+#include "event.h"
 
 SimEvent *sim_event_new(Simulation *sim, const char *description, SimFn fn, void *arg)
 {
@@ -89,21 +81,6 @@ void sim_event_cancel(SimEvent *event)
 void sim_event_notify(SimEvent *event)
 {
     line_serve_all(event->sim, &event->waiters);
-}
-
-void sim__event_run(Simulation *sim, QueueEntry *entry)
-{
-    // The function comes last, since it may free the event. The waiters still resume after it.
-    SimEvent *event = CONTAINER_OF(entry, SimEvent, entry);
-    if (!list_empty(&event->waiters))
-        sim_event_notify(event);
-    if (event->fn)
-        event->fn(sim, event->arg);
-}
-
-Link *sim__event_waiters(SimEvent *event)
-{
-    return &event->waiters;
 }
 
 const char *sim_event_description(const SimEvent *event)

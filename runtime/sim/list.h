@@ -64,16 +64,18 @@ static inline Link *list_pop(Link *list)
     return first;
 }
 
-// `to` must be empty.
-static inline void list_move_all(Link *to, Link *from)
+// Gives the first item of `from`, which must have one, and moves the others to `to`, which is
+// empty.
+static inline Link *list_pop_and_move(Link *to, Link *from)
 {
-    if (list_empty(from))
-        return;
-    Link *first = from->next, *last = from->previous;
-    to->next = first;
-    to->previous = last;
-    first->previous = last->next = to;
+    Link *first = from->next, *second = first->next, *last = from->previous;
     list_init(from);
+    if (first != last) {
+        to->next = second;
+        to->previous = last;
+        second->previous = last->next = to;
+    }
+    return first;
 }
 
 static inline size_t list_length(const Link *list)

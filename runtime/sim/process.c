@@ -237,7 +237,7 @@ SimProcess *sim_spawn_with(Simulation *sim, const char *name, SimFn fn, void *ar
     list_init(&process->joiners);
     list_append(&sim->processes, &process->link);
     sim->ordinary_processes += process_is_ordinary(process);
-    agenda_add_now(sim, &process->entry);
+    agenda_add(sim, &process->entry, sim->queue.now);
     return process;
 }
 

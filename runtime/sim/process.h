@@ -55,13 +55,12 @@ COLD bool sim__cannot_block(Simulation *sim, const char *where);
 // Runs other work until the process's entry has its turn. Gives true.
 bool sim__suspend(Simulation *sim, SimProcess *self);
 
-// wait.c: the halves of line_wait and line_serve_first that deal with a Choice.
+// wait.c: the rarer cases of line_wait, line_serve_first and line_serve_all.
 bool sim__line_wait_for(Simulation *sim, SimProcess *self, Link *line, void *item, SimTime timeout);
-void sim__choice_settle(Simulation *sim, Waiter *served);
+bool sim__line_serve(Simulation *sim, Waiter *first);
+void sim__line_serve_several(Simulation *sim, Link *line);
 // wait.c: whether the owner of a line can be freed. If not, and it matters, this fails the run.
 bool sim__line_can_go(Simulation *sim, const Link *line, const char *kind, const char *name);
-// event.c
-Link *sim__event_waiters(SimEvent *event);
 
 // overrun.c: turns a fault in the gap below a stack into a named failure, from begin to end.
 typedef struct {
@@ -104,20 +103,27 @@ static inline void *line_first_item(const Link *line)
     return CONTAINER_OF(line->next, Waiter, link)->item;
 }
 
-// Ends the wait of the first in a line.
-static inline void line_serve_first(Simulation *sim, Link *line)
+static inline SimProcess *plain_waiter_process(Waiter *waiter)
 {
-    Waiter *waiter = CONTAINER_OF(line->next, Waiter, link);
-    if (UNLIKELY(waiter->choice != NULL)) {
-        sim__choice_settle(sim, waiter);
-        return;
-    }
+    return CONTAINER_OF(waiter, SimProcess, plain_waiter);
+}
+
+// Ends the wait of the first in a line. Gives true, so that a transfer can end in a jump here.
+static inline bool line_serve_first(Simulation *sim, Link *line)
+{
+    Waiter *first = CONTAINER_OF(line->next, Waiter, link);
+    if (UNLIKELY(first->choice ||
+                 plain_waiter_process(first)->entry.priority != SIM_PRIORITY_DEFAULT))
+        return sim__line_serve(sim, first);
+    agenda_add_due(sim, &plain_waiter_process(first)->entry);
     list_pop(line);
-    agenda_add_now(sim, &CONTAINER_OF(waiter, SimProcess, plain_waiter)->entry);
+    return true;
 }
 
 static inline void line_serve_all(Simulation *sim, Link *line)
 {
-    while (!list_empty(line))
+    if (line->next != line->previous)
+        sim__line_serve_several(sim, line);
+    else if (!list_empty(line))
         line_serve_first(sim, line);
 }

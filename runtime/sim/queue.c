@@ -39,7 +39,7 @@ static inline void bucket_append(Queue *queue, unsigned index, QueueEntry *entry
 static SimTime bucket_earliest(Queue *queue, unsigned index)
 {
     QueueBucket *bucket = &queue->buckets[index];
-    if (__builtin_expect(queue->inexact[index], false)) {
+    if (UNLIKELY(queue->inexact[index])) {
         queue->inexact[index] = false;
         bucket->earliest = SIM_NEVER;
         for (Link *link = bucket->entries.next; link != &bucket->entries; link = link->next) {
@@ -60,7 +60,7 @@ static inline void place(Queue *queue, SimTime now, QueueEntry *entry)
 }
 
 // Places a chain of entries that ends at `end`.
-__attribute__((noinline)) static void place_all(Queue *queue, Link *link, const Link *end)
+NOINLINE static void place_all(Queue *queue, Link *link, const Link *end)
 {
     SimTime now = queue->now;
     while (link != end) {
@@ -96,8 +96,7 @@ static inline bool precedes_later_buckets(const Queue *queue, unsigned index)
 }
 
 // For an entry later than now, in or before the bucket of `soon`, or before every other.
-__attribute__((noinline)) static void insert_at_front(Queue *queue, QueueEntry *entry,
-                                                      unsigned index)
+NOINLINE static void insert_at_front(Queue *queue, QueueEntry *entry, unsigned index)
 {
     if (!list_empty(&queue->soon))
         dissolve_soon(queue);
@@ -178,9 +177,9 @@ void sim__queue_advance(Queue *queue, SimTime time)
 {
     if (time == queue->now)
         return;
-    if (time == queue->soon_time)
-        queue_reach_soon(queue);
-    else if (queue_would_be_next(queue, time, SIM_PRIORITY_DEFAULT))
+    if (!list_empty(&queue->soon))
+        dissolve_soon(queue);
+    if (queue_would_be_next(queue, time, SIM_PRIORITY_DEFAULT))
         queue->now = time;
     else
         deal_out(queue, queue_first_bucket(queue), time);
@@ -190,13 +189,19 @@ void sim__queue_advance(Queue *queue, SimTime time)
 static inline QueueEntry *pop_due(Queue *queue)
 {
     if (!list_empty(&queue->due) && !(queue->used_words & QUEUE_URGENT_WORDS))
-        return queue_take_from(&queue->due);
+        return queue_let_go(list_pop(&queue->due));
     unsigned index = queue_first_bucket(queue);
     Link *entries = &queue->buckets[index].entries;
-    QueueEntry *entry = queue_take_from(entries);
+    QueueEntry *entry = queue_let_go(list_pop(entries));
     if (list_empty(entries))
         bucket_release(queue, index);
     return entry;
+}
+
+NOINLINE static QueueEntry *deal_out_and_pop(Queue *queue, unsigned first)
+{
+    deal_out(queue, first, queue->buckets[first].earliest);
+    return pop_due(queue);
 }
 
 QueueEntry *sim__queue_pop(Queue *queue, SimTime limit)
@@ -211,12 +216,10 @@ QueueEntry *sim__queue_pop(Queue *queue, SimTime limit)
     if (bucket->earliest > limit || bucket_earliest(queue, first) > limit)
         return NULL;
     SimTime time = bucket->earliest;
-    if (time != bucket->latest && bucket->entries.next != bucket->entries.previous) {
-        deal_out(queue, first, time);
-        return pop_due(queue);
-    }
-    queue->now = time;
-    list_move_all(&queue->due, &bucket->entries);
+    if (time != bucket->latest && bucket->entries.next != bucket->entries.previous)
+        return deal_out_and_pop(queue, first);
+    Link *head = list_pop_and_move(&queue->due, &bucket->entries);
     bucket_release(queue, first);
-    return queue_take_from(&queue->due);
+    queue->now = time;
+    return queue_let_go(head);
 }

@@ -13,6 +13,7 @@
 // of level 0, and `soon` holds one instant that comes before everything above level 0.
 #pragma once
 
+#include "hints.h"
 #include "list.h"
 
 #include <hwkit/sim_event.h>
@@ -85,13 +86,11 @@ static inline bool queue_holds(const QueueEntry *entry)
     return entry->link.next != NULL;
 }
 
-static inline void queue_insert_now(Queue *queue, QueueEntry *entry)
+// queue_insert for now, of an entry that has the default priority.
+static inline void queue_insert_due(Queue *queue, QueueEntry *entry)
 {
     entry->time = queue->now;
-    if (__builtin_expect(entry->priority == SIM_PRIORITY_DEFAULT, true))
-        list_push(&queue->due, &entry->link);
-    else
-        sim__queue_insert(queue, entry);
+    list_push(&queue->due, &entry->link);
 }
 
 // queue_insert for the commonest cases, where no bucket has a say. Otherwise it gives false.
@@ -118,32 +117,23 @@ static inline void queue_insert(Queue *queue, QueueEntry *entry, SimTime time)
     }
 }
 
-static inline QueueEntry *queue_take_from(Link *list)
+static inline QueueEntry *queue_let_go(Link *link)
 {
-    Link *first = list_pop(list);
-    first->next = NULL;
-    return CONTAINER_OF(first, QueueEntry, link);
-}
-
-// Moves on to `soon`, when nothing is due.
-static inline void queue_reach_soon(Queue *queue)
-{
-    queue->now = queue->soon_time;
-    queue->soon_time = SIM_NEVER;
-    list_move_all(&queue->due, &queue->soon);
+    link->next = NULL;
+    return CONTAINER_OF(link, QueueEntry, link);
 }
 
 // queue_pop for the commonest cases, where no bucket has a say. Otherwise it gives NULL.
 static inline QueueEntry *queue_pop_quickly(Queue *queue, SimTime limit)
 {
     if (!list_empty(&queue->due))
-        return queue->used_words & QUEUE_URGENT_WORDS ? NULL : queue_take_from(&queue->due);
+        return queue->used_words & QUEUE_URGENT_WORDS ? NULL : queue_let_go(list_pop(&queue->due));
     if (list_empty(&queue->soon) || queue->soon_time > limit ||
         queue->used_words & QUEUE_LEVEL_0_WORDS)
         return NULL;
-    QueueEntry *entry = queue_take_from(&queue->soon);
-    queue_reach_soon(queue);
-    return entry;
+    queue->now = queue->soon_time;
+    queue->soon_time = SIM_NEVER;
+    return queue_let_go(list_pop_and_move(&queue->due, &queue->soon));
 }
 
 // Takes the first entry and moves `now` to its time. Gives NULL, leaving `now` alone, if there is

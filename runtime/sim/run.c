@@ -1,6 +1,6 @@
 // The run loop. It runs entries until the agenda gives none, then decides why that was: a limit, a
 // pause, only daemons left, a deadlock, or the end of the work.
-#include "process.h"
+#include "event.h"
 #include "result.h"
 
 typedef struct {
@@ -33,7 +33,7 @@ static void run_entries(Simulation *sim)
     QueueEntry *entry = agenda_take(sim);
     while (entry) {
         if (entry->kind == ENTRY_EVENT) {
-            sim__event_run(sim, entry);
+            event_run(sim, entry);
             entry = agenda_take(sim);
         } else {
             sim->scheduler.handed_back = NULL;
@@ -162,11 +162,6 @@ int sim_run_until(Simulation *sim, SimTime time)
 int sim_run(Simulation *sim)
 {
     return sim_run_until(sim, SIM_NEVER);
-}
-
-SimTime sim_now(const Simulation *sim)
-{
-    return sim->queue.now;
 }
 
 SimTime sim_last_work_time(const Simulation *sim)

@@ -7,10 +7,6 @@
 
 #include <hwkit/sim.h>
 
-#define UNLIKELY(condition) __builtin_expect((condition), false)
-#define NOINLINE __attribute__((noinline))
-#define COLD __attribute__((cold, noinline))
-
 // What a QueueEntry is part of, and what its turn means.
 typedef enum { ENTRY_EVENT, ENTRY_START, ENTRY_RESUME } EntryKind;
 
@@ -25,6 +21,7 @@ typedef struct {
 } Scheduler;
 
 struct Simulation {
+    Queue queue;
     SimProcess *current;
     // Entries that keep the run alive. Counting both ways also shows whether any came and went.
     uint64_t foreground_added, foreground_removed;
@@ -60,8 +57,8 @@ struct Simulation {
 
     uint64_t seed;
     Link allocations;
-    Queue queue;
 };
+_Static_assert(offsetof(Simulation, queue.now) == 0, "sim_now reads it there");
 
 // simulation.c: sim_alloc, with a copy of `name` stored directly behind the `size` bytes.
 void *sim__alloc_named(Simulation *sim, size_t size, const char *name);
@@ -70,7 +67,6 @@ void sim__end_run(Simulation *sim, SimEnd end, int status, const char *cause);
 // failure.c: sim_fail, with a more exact SimEnd.
 void sim__fail_as(Simulation *sim, SimEnd end, const char *format, ...) SIM_PRINTF(3);
 // event.c
-void sim__event_run(Simulation *sim, QueueEntry *entry);
 bool sim__priority_valid(Simulation *sim, int priority, const char *owner);
 // object.c: the phases of the lifecycle.
 void sim__objects_prepare(Simulation *sim);
@@ -105,10 +101,11 @@ static inline bool agenda_add_quickly(Simulation *sim, QueueEntry *entry, SimTim
     return added;
 }
 
-static inline void agenda_add_now(Simulation *sim, QueueEntry *entry)
+// agenda_add for now, of an entry that has the default priority.
+static inline void agenda_add_due(Simulation *sim, QueueEntry *entry)
 {
     sim->foreground_added += !entry->daemon;
-    queue_insert_now(&sim->queue, entry);
+    queue_insert_due(&sim->queue, entry);
 }
 
 static inline void agenda_remove(Simulation *sim, QueueEntry *entry)

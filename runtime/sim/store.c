@@ -43,53 +43,6 @@ COLD static bool grow(SimStore *store)
     return true;
 }
 
-// From here on `size` is the item size, passed so that the common ones can be constants.
-
-// Gives the place under a cursor, and moves the cursor on.
-static inline char *advance(const SimStore *store, char **cursor, size_t size)
-{
-    char *place = *cursor;
-    *cursor = place + size == store->ring_end ? store->ring : place + size;
-    return place;
-}
-
-static inline bool try_put(SimStore *store, const void *item, size_t size)
-{
-    if (store->count == store->capacity)
-        return false;
-    if (!list_empty(&store->line)) {
-        memcpy(line_first_item(&store->line), item, size);
-        line_serve_first(store->sim, &store->line);
-        return true;
-    }
-    if (store->count == store->room && !grow(store))
-        return false;
-    store->count++;
-    memcpy(advance(store, &store->tail, size), item, size);
-    return true;
-}
-
-static inline bool try_get(SimStore *store, void *item, size_t size)
-{
-    if (store->count == 0)
-        return false;
-    char *place = advance(store, &store->head, size);
-    memcpy(item, place, size);
-    if (list_empty(&store->line)) {
-        store->count--;
-    } else { // it was full, so the place just emptied is the tail
-        store->tail = store->head;
-        memcpy(place, line_first_item(&store->line), size);
-        line_serve_first(store->sim, &store->line);
-    }
-    return true;
-}
-
-#define WITH_ITEM_SIZE(transfer, store, item)             \
-    ((store)->item_size == 8   ? transfer(store, item, 8) \
-     : (store)->item_size == 4 ? transfer(store, item, 4) \
-                               : transfer(store, item, (store)->item_size))
-
 static void describe(const void *subject, FILE *out)
 {
     const SimStore *store = subject;
@@ -108,6 +61,73 @@ static inline bool wait_for_transfer(SimStore *store, void *item, SimTime timeou
         return sim__cannot_block(store->sim, where);
     process_note_wait(self, describe, store, where);
     return line_wait(store->sim, self, &store->line, item, timeout);
+}
+
+// From here on `size` is the item size, passed so that the common ones can be constants.
+
+// Gives the place under a cursor, and moves the cursor on.
+static inline char *advance(const SimStore *store, char **cursor, size_t size)
+{
+    char *place = *cursor;
+    *cursor = place + size == store->ring_end ? store->ring : place + size;
+    return place;
+}
+
+// The ring has room.
+static inline bool put(SimStore *store, const void *item, size_t size)
+{
+    if (!list_empty(&store->line)) {
+        memcpy(line_first_item(&store->line), item, size);
+        return line_serve_first(store->sim, &store->line);
+    }
+    store->count++;
+    memcpy(advance(store, &store->tail, size), item, size);
+    return true;
+}
+
+// The ring has an item.
+static inline bool get(SimStore *store, void *item, size_t size)
+{
+    char *place = advance(store, &store->head, size);
+    memcpy(item, place, size);
+    if (list_empty(&store->line)) {
+        store->count--;
+        return true;
+    }
+    // It was full, so the place just emptied is the tail.
+    store->tail = store->head;
+    memcpy(place, line_first_item(&store->line), size);
+    return line_serve_first(store->sim, &store->line);
+}
+
+NOINLINE static bool put_in_general(SimStore *store, const void *item)
+{
+    return (store->count < store->room || grow(store)) && put(store, item, store->item_size);
+}
+
+NOINLINE static bool get_in_general(SimStore *store, void *item)
+{
+    return get(store, item, store->item_size);
+}
+
+// The store is not full.
+static inline bool put_any_size(SimStore *store, const void *item)
+{
+    if (store->item_size == 8 && store->count < store->room)
+        return put(store, item, 8);
+    if (store->item_size == 4 && store->count < store->room)
+        return put(store, item, 4);
+    return put_in_general(store, item);
+}
+
+// The store is not empty.
+static inline bool get_any_size(SimStore *store, void *item)
+{
+    if (store->item_size == 8)
+        return get(store, item, 8);
+    if (store->item_size == 4)
+        return get(store, item, 4);
+    return get_in_general(store, item);
 }
 
 SimStore *sim_store_new(Simulation *sim, const char *name, size_t item_size, size_t capacity)
@@ -144,24 +164,24 @@ size_t sim_store_capacity(const SimStore *store)
 
 bool sim_store_try_put(SimStore *store, const void *item)
 {
-    return WITH_ITEM_SIZE(try_put, store, item);
+    return store->count < store->capacity && put_any_size(store, item);
 }
 
 bool sim_store_try_get(SimStore *store, void *item)
 {
-    return WITH_ITEM_SIZE(try_get, store, item);
+    return store->count > 0 && get_any_size(store, item);
 }
 
 bool sim_store_put_from(SimStore *store, const void *item, SimTime timeout, const char *where)
 {
-    if (WITH_ITEM_SIZE(try_put, store, item))
-        return true;
+    if (store->count < store->capacity)
+        return put_any_size(store, item);
     return wait_for_transfer(store, (void *)item, timeout, where);
 }
 
 bool sim_store_get_from(SimStore *store, void *item, SimTime timeout, const char *where)
 {
-    if (WITH_ITEM_SIZE(try_get, store, item))
-        return true;
+    if (store->count > 0)
+        return get_any_size(store, item);
     return wait_for_transfer(store, item, timeout, where);
 }

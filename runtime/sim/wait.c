@@ -1,5 +1,5 @@
 // The ways in which a process waits: for a time, for events, for another process, or to be woken.
-#include "process.h"
+#include "event.h"
 
 #include <limits.h>
 
@@ -93,8 +93,8 @@ static inline void resume_by(Simulation *sim, SimProcess *process, SimTime time)
             return;
         agenda_remove(sim, &process->entry);
     }
-    if (time == sim->queue.now)
-        agenda_add_now(sim, &process->entry);
+    if (time == sim->queue.now && process->entry.priority == SIM_PRIORITY_DEFAULT)
+        agenda_add_due(sim, &process->entry);
     else
         agenda_add(sim, &process->entry, time);
 }
@@ -138,11 +138,23 @@ static bool choice_wait(Simulation *sim, Choice *choice, SimTime timeout)
     return choice->served != NULL;
 }
 
-void sim__choice_settle(Simulation *sim, Waiter *served)
+bool sim__line_serve(Simulation *sim, Waiter *first)
 {
-    served->choice->served = served;
-    choice_close(served->choice);
-    resume_by(sim, served->choice->process, sim->queue.now);
+    Choice *choice = first->choice;
+    if (choice) {
+        choice->served = first;
+        choice_close(choice);
+    } else {
+        list_remove(&first->link);
+    }
+    resume_by(sim, choice ? choice->process : plain_waiter_process(first), sim->queue.now);
+    return true;
+}
+
+void sim__line_serve_several(Simulation *sim, Link *line)
+{
+    while (!list_empty(line))
+        line_serve_first(sim, line);
 }
 
 bool sim__line_wait_for(Simulation *sim, SimProcess *self, Link *line, void *item, SimTime timeout)
@@ -190,7 +202,7 @@ void sim_wait_event_from(Simulation *sim, SimEvent *event, const char *where)
         return;
     }
     process_note_wait(self, describe_event, event, where);
-    line_wait(sim, self, sim__event_waiters(event), NULL, SIM_NEVER);
+    line_wait(sim, self, &event->waiters, NULL, SIM_NEVER);
 }
 
 int sim_wait_any_from(Simulation *sim, SimEvent *const *events, size_t count, SimTime timeout,
@@ -213,7 +225,7 @@ int sim_wait_any_from(Simulation *sim, SimEvent *const *events, size_t count, Si
     Choice choice = {.process = self, .waiters = waiters, .count = count};
     for (size_t i = 0; i < count; i++) {
         waiters[i] = (Waiter){.item = events[i], .choice = &choice};
-        list_append(sim__event_waiters(events[i]), &waiters[i].link);
+        list_append(&events[i]->waiters, &waiters[i].link);
     }
     process_note_wait(self, describe_any, &choice, where);
     int index = choice_wait(sim, &choice, timeout) ? (int)(choice.served - waiters) : SIM_TIMED_OUT;

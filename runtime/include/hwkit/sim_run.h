@@ -35,7 +35,10 @@ Simulation *sim_new(void);
 // A paused run is first ended as by sim_exit. Unfinished processes are dropped where they stand.
 void sim_free(Simulation *sim);
 
-SimTime sim_now(const Simulation *sim);
+static inline SimTime sim_now(const Simulation *sim)
+{
+    return *(const SimTime *)sim; // a simulation begins with its time
+}
 
 // No pending event runs before this time; SIM_NEVER if there is none. It is the next event's time,
 // or earlier after a cancellation, and never lies past a limit or the end of sim_run_until. Code
