@@ -15,6 +15,13 @@ set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-tr
 target_compile_options(hwkit PUBLIC -fwrapv -fno-strict-aliasing -ffp-contract=off
                        -fstack-clash-protection)
 
+# Kernels get these functions from hw/kernel_math.c, so the compiler must not supply its own.
+foreach(function sin cos exp log fmin fmax)
+  target_compile_options(hwkit PUBLIC -fno-builtin-${function} -fno-builtin-${function}f)
+endforeach()
+target_link_options(hwkit INTERFACE LINKER:-u,hw_kernel_math)
+target_link_libraries(hwkit INTERFACE m)
+
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
 foreach(header IN LISTS headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)

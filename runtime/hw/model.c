@@ -1,5 +1,6 @@
 // The model level: the user's kernel, compiled natively. Only ports and hw_delay take time.
 #include "hw/instance.h"
+#include "sim/process.h"
 
 enum { STATE_BYTES_PER_FIRING = 256 };
 
@@ -36,6 +37,7 @@ static uint64_t rest_if_idle(HwInstance *instance, Watch *watch, uint64_t cycle)
 
 __attribute__((no_sanitize("undefined"))) void hw_model_call(const HwInstance *instance)
 {
+    instance->kernel_process->runs_kernel = true;
     instance->kernel(instance->component); // its parameter is really a pointer to the user's type
 }
 

@@ -71,3 +71,8 @@ void sim__overrun_watch_end(OverrunWatch watch)
     if (watch.owns_signal_stack)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
+
+SimProcess *sim__running_process(void)
+{
+    return watched ? watched->current : NULL;
+}

@@ -26,6 +26,7 @@ struct SimProcess {
     uintptr_t stack_floor; // suspending below this address takes the careful path
     bool wakeable;         // it is in sim_block
     bool service, detached, done, overran;
+    bool runs_kernel; // for hw/kernel_math.c
     Simulation *sim;
 
     // The latest wait, other than sleep.
@@ -69,6 +70,8 @@ typedef struct {
 } OverrunWatch;
 OverrunWatch sim__overrun_watch_begin(Simulation *sim);
 void sim__overrun_watch_end(OverrunWatch watch);
+// The process that this thread is running, or NULL.
+SimProcess *sim__running_process(void);
 
 // report.c: each fails the run and lists the processes concerned.
 void sim__report_deadlock(Simulation *sim, uint64_t daemon_steps);

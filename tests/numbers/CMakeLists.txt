@@ -13,3 +13,8 @@ add_executable(math_test math_test.c)
 target_include_directories(math_test PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(math_test m)
 add_test(NAME numbers/math COMMAND math_test 200000)
+
+# As in a user's own build, and with libm first, where it would otherwise win.
+add_executable(math_component math_component.c)
+target_link_libraries(math_component m hwkit)
+add_test(NAME numbers/math_model COMMAND math_component)

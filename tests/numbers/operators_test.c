@@ -16,6 +16,11 @@ static void expect(bool right, const char *what, uint64_t a, uint64_t b)
         printf("%s is wrong for %#" PRIx64 ", %#" PRIx64 "\n", what, a, b);
 }
 
+static bool same(double x, double y)
+{
+    return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
+}
+
 #define AS(Type, value)          \
     (((union {                   \
          __typeof__(value) from; \
@@ -23,9 +28,7 @@ static void expect(bool right, const char *what, uint64_t a, uint64_t b)
      }){value})                  \
          .to)
 #define EXPECT(condition) expect(condition, #condition, a, b)
-#define EXPECT_FLOAT(Real, bits, host)                                                         \
-    expect(isnan(host) ? isnan(AS(Real, bits)) : (bits) == AS(__typeof__(bits), (Real)(host)), \
-           #bits, a, b)
+#define EXPECT_FLOAT(Real, bits, host) expect(same(AS(Real, bits), host), #bits, a, b)
 
 // Only a quiet NaN is passed over, and C leaves the choice between zeros open.
 #define EXPECT_CHOICE(Real, bits, function) \
