@@ -1,0 +1,347 @@
+// Drives a plain function's Verilated RTL pin by pin: ap_ctrl_hs, scalars and ap_memory.
+#include "cosim/function.h"
+#include "cosim/pins.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { RESET_CYCLES = 3, MEMORY_SIDES = 2 };
+
+// One side of a two-port memory.
+typedef struct {
+    size_t port;
+    const HwWindow *window;
+    size_t word_bytes;
+    const HwPin *address, *ce, *we, *d, *q;
+    unsigned sign_shift; // extends a signed address
+    // This cycle's access.
+    bool reads, writes;
+    int64_t word;
+    unsigned char *loaded;
+} Side;
+
+static struct {
+    HwModel model;
+    const HwPin *clk, *rst, *start, *done, *idle, *ready, *result, *exit, *exit_status;
+    const HwPin **scalars; // by port
+    bool *is_known;        // by pin
+    Side *sides;
+    size_t side_count;
+    bool is_hostile; // idle buses carry junk, and the protocol is checked
+    SimRandom junk;
+} rtl;
+
+// ---- Finding the pins ----
+
+static const HwPin *optional_pin(const char *name, bool is_output, unsigned bits)
+{
+    const HwPin *pin = hw_model_pin(&rtl.model, "%s", name);
+    if (!pin)
+        return NULL;
+    rtl.is_known[pin - rtl.model.pins] = true;
+    if (pin->is_output != is_output)
+        hw_function_fail(HW_FAILURE_REFUSED, "wrong port", "'%s' must be an %s", name,
+                         is_output ? "output" : "input");
+    if (bits && pin->bits != bits)
+        hw_function_fail(HW_FAILURE_REFUSED, "mis-sized port",
+                         "'%s' is %u bits wide in the RTL, but must be %u", name, pin->bits, bits);
+    return pin;
+}
+
+static const HwPin *required_pin(const char *name, bool is_output, unsigned bits)
+{
+    const HwPin *pin = optional_pin(name, is_output, bits);
+    if (!pin)
+        hw_function_fail(HW_FAILURE_REFUSED, "missing port", "the RTL has no %s '%s'",
+                         is_output ? "output" : "input", name);
+    return pin;
+}
+
+static unsigned value_bits(const HwLayout *layout)
+{
+    return layout->kind <= HW_LAYOUT_FLOAT ? layout->bits : 8 * (unsigned)layout->size;
+}
+
+typedef struct {
+    char text[1024];
+} PinName;
+
+static PinName side_pin(const HwFunctionPort *port, const char *signal, unsigned side)
+{
+    PinName name;
+    snprintf(name.text, sizeof name.text, "%s_%s%u", port->pin, signal, side);
+    return name;
+}
+
+static bool has_pin(const HwFunctionPort *port, const char *signal, unsigned side)
+{
+    return hw_model_pin(&rtl.model, "%s", side_pin(port, signal, side).text) != NULL;
+}
+
+// Other RTL may use other sides than ours does, so only a side that is partly there is refused.
+static bool find_side(size_t index, unsigned number, bool is_required)
+{
+    const HwFunctionPort *port = &hw_run.function->ports[index];
+    bool writes = has_pin(port, "we", number) || has_pin(port, "d", number);
+    bool reads = has_pin(port, "q", number);
+    if (!writes && !reads && !has_pin(port, "ce", number) && !is_required)
+        return false;
+    bool is_sized = hw_run.memories[index].words != 0;
+    unsigned word_bits = 8 * port->word_bytes;
+    Side side = {.port = index,
+                 .window = &hw_run.call.windows[index],
+                 .word_bytes = port->word_bytes,
+                 .loaded = hw_function_resize(NULL, port->word_bytes)};
+    side.address = required_pin(side_pin(port, "address", number).text, true,
+                                is_sized ? port->address_bits : 0);
+    side.sign_shift = is_sized ? 0 : 64 - side.address->bits;
+    side.ce = required_pin(side_pin(port, "ce", number).text, true, 1);
+    if (reads || !writes)
+        side.q = required_pin(side_pin(port, "q", number).text, false, word_bits);
+    if (writes) {
+        side.d = required_pin(side_pin(port, "d", number).text, true, word_bits);
+        side.we = required_pin(side_pin(port, "we", number).text, true, 0);
+        if (side.we->bits != 1)
+            required_pin(side.we->name, true, port->word_bytes);
+    }
+    rtl.sides[rtl.side_count++] = side;
+    return true;
+}
+
+static void find_port(size_t index)
+{
+    const HwFunctionPort *port = &hw_run.function->ports[index];
+    if (port->kind == HW_FUNCTION_SCALAR) {
+        rtl.scalars[index] = required_pin(port->pin, false, value_bits(port->layout));
+    } else if (port->kind == HW_FUNCTION_RETURN) {
+        rtl.result = required_pin(port->pin, true, value_bits(port->layout));
+    } else if (port->word_bytes) {
+        bool has_second = find_side(index, 1, false);
+        find_side(index, 0, !has_second && hw_run.function->rtl_is_foreign);
+    }
+}
+
+static void find_pins(void)
+{
+    const HwFunction *function = hw_run.function;
+    rtl.is_known = hw_function_resize(NULL, function->rtl->pin_count * sizeof(bool));
+    rtl.scalars = hw_function_resize(NULL, function->port_count * sizeof(HwPin *));
+    rtl.sides = hw_function_resize(NULL, function->port_count * MEMORY_SIDES * sizeof(Side));
+    rtl.clk = required_pin("ap_clk", false, 1);
+    rtl.rst = required_pin("ap_rst", false, 1);
+    rtl.start = required_pin("ap_start", false, 1);
+    rtl.done = required_pin("ap_done", true, 1);
+    rtl.idle = required_pin("ap_idle", true, 1);
+    rtl.ready = required_pin("ap_ready", true, 1);
+    rtl.exit = optional_pin("ap_exit", true, 1);
+    rtl.exit_status = rtl.exit ? required_pin("ap_exit_status", true, 32) : NULL;
+    for (size_t i = 0; i < function->port_count; i++)
+        find_port(i);
+    for (size_t i = 0; i < function->rtl->pin_count; i++)
+        if (!rtl.is_known[i] && !rtl.model.pins[i].is_output)
+            hw_function_fail(HW_FAILURE_REFUSED, "unknown port",
+                             "nothing in the C drives the input '%s'", rtl.model.pins[i].name);
+}
+
+// ---- One cycle ----
+
+static inline void copy_word(void *to, const void *from, size_t size)
+{
+    switch (size) {
+    case 1: memcpy(to, from, 1); break;
+    case 2: memcpy(to, from, 2); break;
+    case 4: memcpy(to, from, 4); break;
+    case 8: memcpy(to, from, 8); break;
+    default: memcpy(to, from, size);
+    }
+}
+
+static inline bool is_high(const HwPin *pin)
+{
+    return *(const uint8_t *)pin->value;
+}
+
+static inline void drive(const HwPin *pin, bool level)
+{
+    *(uint8_t *)pin->value = level;
+}
+
+static bool any_bit_is_high(const HwPin *pin)
+{
+    for (unsigned i = 0; i < (pin->bits + 7) / 8; i++)
+        if (((const uint8_t *)pin->value)[i])
+            return true;
+    return false;
+}
+
+static const void *mask_of(const Side *side)
+{
+    return side->we->bits == 1 ? NULL : side->we->value;
+}
+
+static inline void load(Side *side)
+{
+    const HwWindow *window = side->window;
+    if ((uint64_t)(side->word - window->first) < window->readable) {
+        copy_word(side->loaded, window->base + side->word * (int64_t)side->word_bytes,
+                  side->word_bytes);
+        return;
+    }
+    // What is past the end of a memory reads as junk, or as zero like the timed level.
+    for (size_t i = 0; i < side->word_bytes; i++)
+        side->loaded[i] = rtl.is_hostile ? (unsigned char)sim_random_next(&rtl.junk) : 0;
+    hw_function_load(side->port, side->word, side->loaded);
+}
+
+static inline void store(const Side *side)
+{
+    const HwWindow *window = side->window;
+    if (!mask_of(side) && (uint64_t)(side->word - window->first) < window->writable)
+        copy_word(window->base + side->word * (int64_t)side->word_bytes, side->d->value,
+                  side->word_bytes);
+    else
+        hw_function_store(side->port, side->word, side->d->value, mask_of(side),
+                          hw_run.cycle - hw_run.start_cycle);
+}
+
+static _Noreturn void violation(const char *message)
+{
+    hw_function_fail(HW_FAILURE_TEST, "protocol violation", "%s", message);
+}
+
+// A real RAM's answer is undefined when its sides meet at one word.
+static void check_collision(Side *a, Side *b)
+{
+    if (a->port != b->port || a->word != b->word)
+        return;
+    for (size_t i = 0; a->writes && b->writes && i < a->word_bytes; i++)
+        if (hw_mask_has(mask_of(a), i) && hw_mask_has(mask_of(b), i) &&
+            ((const uint8_t *)a->d->value)[i] != ((const uint8_t *)b->d->value)[i])
+            hw_function_fail(HW_FAILURE_DISAGREEMENT, "protocol violation",
+                             "both sides of port '%s' write word %" PRId64 " at once",
+                             hw_run.function->ports[a->port].name, a->word);
+    if (!hw_run.function->rtl_is_foreign) {
+        a->reads &= !b->writes;
+        b->reads &= !a->writes;
+    }
+}
+
+// Does what the memories do at the coming edge. True if anything was written.
+static inline bool serve_memories(void)
+{
+    bool any_writes = false;
+    Side *end = rtl.sides + rtl.side_count;
+    for (Side *side = rtl.sides; side < end; side++) {
+        side->reads = side->writes = false;
+        if (!is_high(side->ce))
+            continue;
+        side->word = (int64_t)(hw_pin_get(side->address) << side->sign_shift) >> side->sign_shift;
+        side->writes = side->we && any_bit_is_high(side->we);
+        side->reads = side->q && !side->writes;
+        any_writes |= side->writes;
+        if (side->reads)
+            load(side);
+    }
+    for (Side *side = rtl.sides; any_writes && side < end; side++) {
+        if (rtl.is_hostile && side + 1 < end)
+            check_collision(side, side + 1);
+        if (side->writes)
+            store(side);
+    }
+    return any_writes;
+}
+
+static inline void rise(void)
+{
+    drive(rtl.clk, true);
+    hw_model_eval(&rtl.model);
+    drive(rtl.clk, false);
+    for (const Side *side = rtl.sides; side < rtl.sides + rtl.side_count; side++) {
+        if (side->reads)
+            copy_word(side->q->value, side->loaded, side->word_bytes);
+        // Vitis's designs rely on q holding its value; ours do not.
+        else if (rtl.is_hostile && side->q && !hw_run.function->rtl_is_foreign)
+            hw_pin_write_junk(side->q, &rtl.junk);
+    }
+}
+
+static void withdraw_start(void)
+{
+    drive(rtl.start, false);
+    for (size_t i = 0; rtl.is_hostile && i < hw_run.function->port_count; i++)
+        if (rtl.scalars[i])
+            hw_pin_write_junk(rtl.scalars[i], &rtl.junk);
+}
+
+static void idle_one_cycle(void)
+{
+    withdraw_start();
+    hw_model_eval(&rtl.model);
+    if (is_high(rtl.done))
+        violation("ap_done is high although nothing was started");
+    if (!is_high(rtl.idle))
+        violation("ap_idle is low although nothing was started");
+    if (serve_memories())
+        violation("a memory is written although nothing was started");
+    rise();
+}
+
+// ---- Launches ----
+
+void hw_function_rtl_open(void)
+{
+    rtl.is_hostile = hw_run.settings.cosim;
+    rtl.junk = (SimRandom){~hw_run.seed};
+    uint64_t power_up = rtl.is_hostile ? sim_random_next(&rtl.junk) | 1 : 0;
+    if (!hw_model_open(&rtl.model, hw_run.function->rtl, power_up))
+        hw_function_fail(HW_FAILURE_TEST, "failure", "out of memory");
+    find_pins();
+    drive(rtl.rst, true);
+    for (int i = 0; i < RESET_CYCLES; i++) {
+        withdraw_start();
+        hw_model_eval(&rtl.model);
+        rise();
+    }
+    drive(rtl.rst, false);
+}
+
+static void offer_start(void)
+{
+    drive(rtl.start, true);
+    for (size_t i = 0; i < hw_run.function->port_count; i++)
+        if (rtl.scalars[i])
+            hw_pin_write(rtl.scalars[i], hw_run.call.windows[i].base,
+                         hw_run.function->ports[i].layout->size);
+}
+
+static void collect_results(void)
+{
+    HwCall *call = &hw_run.call;
+    if (is_high(rtl.start) && !is_high(rtl.ready))
+        violation("ap_done came before ap_ready");
+    call->exited = rtl.exit && is_high(rtl.exit);
+    if (call->exited)
+        call->status = (int32_t)hw_pin_get(rtl.exit_status);
+    else if (rtl.result)
+        hw_pin_read(rtl.result, call->result, hw_run.returned->layout->size);
+}
+
+uint64_t hw_function_rtl_launch(void)
+{
+    for (; hw_run.cycle < hw_run.start_cycle; hw_run.cycle++)
+        idle_one_cycle();
+    offer_start();
+    for (uint64_t cycles = 0;; cycles++, hw_run.cycle++) {
+        hw_model_eval(&rtl.model);
+        bool is_done = is_high(rtl.done);
+        bool is_ready = is_high(rtl.ready);
+        if (is_done)
+            collect_results();
+        serve_memories();
+        rise();
+        if (is_done || cycles > hw_run.call.cycle_limit)
+            return cycles;
+        if (is_ready)
+            withdraw_start();
+    }
+}
