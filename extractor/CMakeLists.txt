@@ -15,10 +15,18 @@ list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(hwkit_extractor STATIC ${sources} ../runtime/hw/regmap.c)
 target_include_directories(hwkit_extractor PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(hwkit_extractor SYSTEM PRIVATE ${llvm_includedir})
-target_compile_definitions(hwkit_extractor PUBLIC HWKIT_CLANG="${llvm_bindir}/clang")
+target_compile_definitions(hwkit_extractor PUBLIC HWKIT_CLANG="${llvm_bindir}/clang"
+                           HWKIT_LLVM_VERSION="${HWKIT_LLVM_VERSION}" HWKIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hwkit_extractor PUBLIC PkgConfig::EXTRACTOR_LIBS ${HWKIT_LIBCLANG}
                       ${HWKIT_LIBLLVM} m)
 add_subdirectory(operators)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/compile.c)
+add_executable(hwkit_cli cli/main.c)
+set_target_properties(hwkit_cli PROPERTIES OUTPUT_NAME hwkit)
+target_link_libraries(hwkit_cli PRIVATE hwkit_extractor)
+add_dependencies(hwkit_cli hwkit hwkit_operators)
+endif()
 
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/source/share
      source/share/*)

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 enum { SIGNAL_STATUS_BASE = 128 };
@@ -67,6 +68,12 @@ void tool_add_all(Tool *tool, const GPtrArray *arguments)
         tool_add(tool, argument, NULL);
 }
 
+void tool_add_list(Tool *tool, const char *prefix, const char *const *values)
+{
+    for (; values && *values; values++)
+        tool_add_printf(tool, "%s%s", prefix, *values);
+}
+
 void tool_set_directory(Tool *tool, const char *directory)
 {
     g_free(tool->directory);
@@ -80,16 +87,17 @@ void tool_set_variable(Tool *tool, const char *name, const char *value)
         value ? g_environ_setenv(before, name, value, TRUE) : g_environ_unsetenv(before, name);
 }
 
-static bool spawn(Tool *tool, GSpawnFlags flags, char **out, char **err)
+static bool spawn(Tool *tool, GSpawnFlags flags, GSpawnChildSetupFunc setup, char **out, char **err)
 {
     g_autoptr(GError) error = NULL;
     int status = 0;
     // Leaving descriptors open lets GLib use posix_spawn, which does not copy our address space.
     if (!g_spawn_sync(tool->directory, (char **)tool->argv->pdata, tool->environment,
-                      flags | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, out, err, &status,
+                      flags | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, setup, NULL, out, err, &status,
                       &error))
         fatal("%s", error->message);
-    tool->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS_BASE + WTERMSIG(status);
+    tool->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    tool->status = tool->signal ? SIGNAL_STATUS_BASE + tool->signal : WEXITSTATUS(status);
     return tool->status == 0;
 }
 
@@ -97,7 +105,7 @@ bool tool_run(Tool *tool)
 {
     g_clear_pointer(&tool->out, g_free);
     g_clear_pointer(&tool->err, g_free);
-    return spawn(tool, G_SPAWN_DEFAULT, &tool->out, &tool->err);
+    return spawn(tool, G_SPAWN_DEFAULT, NULL, &tool->out, &tool->err);
 }
 
 void tool_run_or_die(Tool *tool)
@@ -107,7 +115,12 @@ void tool_run_or_die(Tool *tool)
               tool->out, tool->err);
 }
 
+static void die_with_parent(G_GNUC_UNUSED void *unused)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
 bool tool_run_attached(Tool *tool)
 {
-    return spawn(tool, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL);
+    return spawn(tool, G_SPAWN_CHILD_INHERITS_STDIN, die_with_parent, NULL, NULL);
 }

@@ -24,7 +24,7 @@ typedef struct {
     char **environment; // or NULL for ours
     // After tool_run. `status` is 128 plus the signal's number if one ended the program.
     char *out, *err;
-    int status;
+    int status, signal;
 } Tool;
 
 // Starts a command line, finding the program as tool_find does.
@@ -35,6 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tool, tool_free)
 void tool_add(Tool *tool, ...) G_GNUC_NULL_TERMINATED;
 void tool_add_printf(Tool *tool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void tool_add_all(Tool *tool, const GPtrArray *arguments);
+// Adds each of `values`, which is NULL or NULL-terminated, with `prefix` before it.
+void tool_add_list(Tool *tool, const char *prefix, const char *const *values);
 void tool_set_directory(Tool *tool, const char *directory);
 void tool_set_variable(Tool *tool, const char *name, const char *value); // NULL unsets it
 
@@ -42,5 +44,5 @@ void tool_set_variable(Tool *tool, const char *name, const char *value); // NULL
 bool tool_run(Tool *tool);
 // The same for a run that only our own fault can fail: failure is fatal and shows the output.
 void tool_run_or_die(Tool *tool);
-// Runs it on our own standard input, output and error.
+// Runs it on our own standard input, output and error. It is killed if we are.
 bool tool_run_attached(Tool *tool);

@@ -1,0 +1,93 @@
+// `hwkit extract`, and `hwkit check`, which does the same work and keeps none of it.
+#include "cli/commands.h"
+#include "cli/hardware.h"
+#include "cli/outcome.h"
+#include "cli/output.h"
+#include "emit/report.h"
+#include "emit/vendor.h"
+#include "emit/verilog.h"
+
+static void file_free(void *data)
+{
+    KernelFile *file = data;
+    g_free(file->name);
+    g_free(file->text);
+    g_free(file);
+}
+
+static void folder_free(void *data)
+{
+    OutputFolder *folder = data;
+    g_free(folder->path);
+    g_ptr_array_unref(folder->files);
+    g_free(folder);
+}
+
+// Takes both strings.
+static void add_file(GPtrArray *files, char *name, char *text)
+{
+    g_ptr_array_add(files, g_memdup2(&(KernelFile){name, text}, sizeof(KernelFile)));
+}
+
+static OutputFolder *folder_for(const Design *design, const Options *options)
+{
+    const Kernel *kernel = design->kernel;
+    GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
+    add_file(files, g_strconcat(kernel->name, ".c", NULL), g_strdup(kernel->c_text));
+    add_file(files, g_strconcat(kernel->name, ".v", NULL), emit_verilog(design));
+    FOR_EACH (KernelFile, header, kernel->headers)
+        add_file(files, g_strdup(header->name), g_strdup(header->text));
+    emit_vendor_files(files, kernel, options->compile.clock_ns);
+
+    OutputFolder folder = {g_build_filename(options->output_directory, kernel->name, NULL), files};
+    return g_memdup2(&folder, sizeof folder);
+}
+
+static bool write_folders(const GPtrArray *folders, Diags *diags)
+{
+    FOR_EACH (OutputFolder, folder, folders)
+        output_check(folder, diags);
+    FOR_EACH (OutputFolder, folder, folders)
+        if (diags->error_count == 0)
+            output_write(folder, diags);
+    return diags->error_count == 0;
+}
+
+static ExitStatus extract(const Options *options, bool writes, json_t *result, Diags *diags)
+{
+    g_autoptr(Hardware) hardware = hardware_read(options, diags);
+    if (!hardware || !hardware_compile(hardware, options, diags))
+        return STATUS_REFUSED;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(folder_free);
+    FOR_EACH (Design, design, hardware->designs)
+        g_ptr_array_add(folders, folder_for(design, options));
+    if (writes && !write_folders(folders, diags))
+        return STATUS_REFUSED;
+
+    outcome_flush(diags, result);
+    json_t *reports = json_array();
+    json_object_set_new(result, "designs", reports);
+    for (unsigned i = 0; i < folders->len; i++) {
+        const Design *design = hardware->designs->pdata[i];
+        const OutputFolder *folder = folders->pdata[i];
+        json_t *report = json_pack("{so}", "name", outcome_text(design->kernel->name));
+        json_object_update_new(report, emit_report_json(design));
+        json_array_append_new(reports, report);
+        g_autofree char *table = writes ? emit_report_text(design) : NULL;
+        if (writes)
+            fprintf(stderr, "%shwkit: wrote %s\n", table, folder->path);
+        else
+            fprintf(stderr, "hwkit: %s can be extracted\n", design->kernel->name);
+    }
+    return STATUS_PASSED;
+}
+
+ExitStatus command_extract(const Options *options, json_t *result, Diags *diags)
+{
+    return extract(options, true, result, diags);
+}
+
+ExitStatus command_check(const Options *options, json_t *result, Diags *diags)
+{
+    return extract(options, false, result, diags);
+}

@@ -1,0 +1,229 @@
+#include "cli/options.h"
+
+#include "schedule/device.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_CLOCK_NS = 10, SLOWEST_CLOCK_NS = 1000000, HIGHEST_STALL_PERCENT = 99 };
+
+static const SourcePos nowhere;
+
+const char *options_find_json(char **argv)
+{
+    const char *found = NULL;
+    for (; *argv && !g_str_equal(*argv, "--"); argv++) {
+        if (g_str_equal(*argv, "--json"))
+            found = argv[1];
+        else if (g_str_has_prefix(*argv, "--json="))
+            found = *argv + strlen("--json=");
+    }
+    return found;
+}
+
+static const char *level_of(const char *choice)
+{
+    const char *equals = strrchr(choice, '=');
+    return equals ? equals + 1 : choice;
+}
+
+bool options_use_level(const Options *options, const char *level)
+{
+    for (char **choice = options->levels; choice && *choice; choice++)
+        if (g_str_equal(level_of(*choice), level))
+            return true;
+    return false;
+}
+
+const char *options_level_of(const Options *options, const char *instance)
+{
+    const char *general = "model";
+    const char *particular = NULL;
+    g_autofree char *prefix = g_strconcat(instance, "=", NULL);
+    for (char **choice = options->levels; choice && *choice; choice++) {
+        if (!strchr(*choice, '='))
+            general = *choice;
+        else if (g_str_has_prefix(*choice, prefix))
+            particular = level_of(*choice);
+    }
+    return particular ? particular : general;
+}
+
+// Sets the testbench's arguments aside, and splits -Idir and -DNAME, which GLib would read as runs
+// of short options.
+static char **own_arguments(Options *options, char **argv)
+{
+    g_autoptr(GStrvBuilder) own = g_strv_builder_new();
+    for (argv++; *argv && !g_str_equal(*argv, "--"); argv++) {
+        const char *word = *argv;
+        if (word[0] == '-' && word[1] && strchr("IDo", word[1]) && word[2])
+            g_strv_builder_add_many(own, (char[]){'-', word[1], '\0'}, word + 2, NULL);
+        else
+            g_strv_builder_add(own, word);
+    }
+    if (*argv && argv[1])
+        options->testbench_arguments = g_strdupv(argv + 1);
+    return g_strv_builder_end(own);
+}
+
+// Every value is declared a file name, which GLib leaves as bytes whatever the locale.
+#define VALUE(name, letter, target, help, placeholder) \
+    {name, letter, 0, G_OPTION_ARG_FILENAME, (void *)(target), help, placeholder}
+#define LIST(name, letter, target, help, placeholder) \
+    {name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)(target), help, placeholder}
+#define FLAG(name, target, help) {name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL}
+
+static void declare_options(GOptionContext *context, Options *options, unsigned groups,
+                            char **clock, char **json)
+{
+    const GOptionEntry common[] = {
+        LIST("include", 'I', &options->source.include_dirs, "Look for headers in DIR", "DIR"),
+        LIST("define", 'D', &options->source.defines, "Define a macro", "NAME[=VALUE]"),
+        VALUE("top", 0, &options->source.top, "One component, or a plain C function", "NAME"),
+        VALUE("clock", 0, clock, "Clock period (default 10)", "NS"),
+        VALUE("device", 0, &options->compile.device, "xc7 (the default) or ice40", "NAME"),
+        VALUE("json", 0, json, "Write the result as one JSON object", "FILE"),
+        VALUE("dump-ir", 0, &options->compile.dump_directory, "Write the IR after each pass",
+              "DIR"),
+        LIST(G_OPTION_REMAINING, 0, &options->source.files, NULL, NULL),
+        G_OPTION_ENTRY_NULL};
+    const GOptionEntry output[] = {
+        VALUE("output", 'o', &options->output_directory, "Write here (default hls_out)", "DIR"),
+        G_OPTION_ENTRY_NULL};
+    const GOptionEntry run[] = {
+        VALUE("seed", 0, &options->seed, "Seed of stalls, junk and power-up (default 1)", "N"),
+        VALUE("stall", 0, &options->stall, "How often each channel stalls", "PERCENT"),
+        VALUE("max-cycles", 0, &options->max_cycles, "Cycles without progress that are a hang",
+              "N"),
+        VALUE("transfers", 0, &options->transfers_file, "Log every port transfer", "FILE"),
+        G_OPTION_ENTRY_NULL};
+    const GOptionEntry levels[] = {
+        LIST("level", 0, &options->levels, "model (the default), timed or rtl", "[INSTANCE=]LEVEL"),
+        VALUE("profile", 0, &options->profile_file, "Write where the cycles went", "FILE"),
+        G_OPTION_ENTRY_NULL};
+    const GOptionEntry rtl[] = {
+        LIST("rtl", 0, &options->rtl_files, "Use this Verilog in place of the generated", "FILE"),
+        FLAG("timed", &options->check_timed, "Also hold the timed level against the RTL"),
+        FLAG("no-diagnosis", &options->no_diagnosis, "Do not rerun the testbench after a mismatch"),
+        G_OPTION_ENTRY_NULL};
+
+    g_option_context_add_main_entries(context, common, NULL);
+    if (groups & TAKES_OUTPUT)
+        g_option_context_add_main_entries(context, output, NULL);
+    if (groups & TAKES_LEVELS)
+        g_option_context_add_main_entries(context, levels, NULL);
+    if (groups & TAKES_RTL)
+        g_option_context_add_main_entries(context, rtl, NULL);
+    if (groups & TAKES_RUN)
+        g_option_context_add_main_entries(context, run, NULL);
+}
+
+static void check_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                         Diags *diags)
+{
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, NULL, NULL))
+        diag_error(diags, "usage", nowhere,
+                   "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                   ", not '%s'",
+                   option, least, most, text);
+}
+
+static double parse_clock(const char *text, Diags *diags)
+{
+    if (!text)
+        return DEFAULT_CLOCK_NS;
+    char *end = NULL;
+    double period = g_ascii_strtod(text, &end);
+    if ((*end && !g_str_equal(end, "ns")) || !(period > 0 && period <= SLOWEST_CLOCK_NS))
+        diag_error(diags, "usage", nowhere,
+                   "--clock takes a period in nanoseconds, above 0 and at most %d, not '%s'",
+                   SLOWEST_CLOCK_NS, text);
+    return period;
+}
+
+static void check_levels(const Options *options, Diags *diags)
+{
+    static const char *const known[] = {"model", "timed", "rtl", NULL};
+    for (char **choice = options->levels; choice && *choice; choice++)
+        if (!g_strv_contains(known, level_of(*choice)) || **choice == '=' || strchr(*choice, ','))
+            diag_error(diags, "usage", nowhere,
+                       "--level takes model, timed or rtl, alone or after INSTANCE=, not '%s'",
+                       *choice);
+}
+
+static void check_inputs(char **paths, Diags *diags)
+{
+    for (; paths && *paths; paths++) {
+        if (access(*paths, R_OK) != 0)
+            diag_error(diags, "unreadable-file", nowhere, "cannot read '%s': %s", *paths,
+                       g_strerror(errno));
+        else if (!g_file_test(*paths, G_FILE_TEST_IS_REGULAR))
+            diag_error(diags, "unreadable-file", nowhere, "'%s' is not a file", *paths);
+    }
+}
+
+static void check(Options *options, unsigned groups, Diags *diags)
+{
+    if (!options->source.files)
+        diag_error(diags, "usage", nowhere, "no input files");
+    check_inputs(options->source.files, diags);
+    check_inputs(options->rtl_files, diags);
+    if (!device_find(options->compile.device))
+        diag_error(diags, "usage", nowhere, "--device takes xc7 or ice40, not '%s'",
+                   options->compile.device);
+    check_number("--seed", options->seed, 0, UINT64_MAX, diags);
+    check_number("--stall", options->stall, 0, HIGHEST_STALL_PERCENT, diags);
+    check_number("--max-cycles", options->max_cycles, 1, UINT64_MAX, diags);
+    check_levels(options, diags);
+    if (options->testbench_arguments && !(groups & TAKES_RUN))
+        diag_error(diags, "usage", nowhere, "only sim and cosim take arguments after '--'");
+    if (options->check_timed && options->rtl_files)
+        diag_error(diags, "usage", nowhere,
+                   "--timed follows the generated RTL, so it cannot go with --rtl");
+}
+
+bool options_parse(Options *options, char **argv, unsigned groups, const char *summary,
+                   Diags *diags)
+{
+    g_autofree char *clock = NULL;
+    g_autofree char *json = NULL;
+    g_autofree char *name = g_strconcat("hwkit ", argv[1], NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context =
+        g_option_context_new(groups & TAKES_RUN ? "FILE... [-- ARGUMENT...]" : "FILE...");
+    g_option_context_set_summary(context, summary);
+    declare_options(context, options, groups, &clock, &json);
+
+    options->command_line = g_strdupv(argv);
+    g_auto(GStrv) own = own_arguments(options, argv);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse_strv(context, &own, &error)) {
+        diag_hint(diag_error(diags, "usage", nowhere, "%s", error->message),
+                  "`%s --help` lists the options", name);
+        return false;
+    }
+    options->compile.clock_ns = parse_clock(clock, diags);
+    if (!options->compile.device)
+        options->compile.device = g_strdup("xc7");
+    if (!options->output_directory)
+        options->output_directory = g_strdup("hls_out");
+    check(options, groups, diags);
+    return diags->error_count == 0;
+}
+
+void options_clear(Options *options)
+{
+    char **lists[] = {options->source.files,   options->source.include_dirs,
+                      options->source.defines, options->rtl_files,
+                      options->levels,         options->testbench_arguments,
+                      options->command_line};
+    const char *values[] = {
+        options->source.top,       options->compile.device, options->compile.dump_directory,
+        options->output_directory, options->seed,           options->stall,
+        options->max_cycles,       options->transfers_file, options->profile_file};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        g_free((char *)values[i]);
+}

@@ -1,0 +1,38 @@
+// The command line.
+#pragma once
+
+#include "base/diag.h"
+#include "cli/compile.h"
+#include "source/source.h"
+
+// The groups of options that a command takes beside those that all take.
+enum { TAKES_OUTPUT = 1, TAKES_RUN = 2, TAKES_LEVELS = 4, TAKES_RTL = 8 };
+
+// Lists are NULL-terminated, and NULL when empty.
+typedef struct {
+    SourceRequest source;
+    CompileOptions compile;
+    char *output_directory;
+    char **rtl_files;
+    char **levels; // LEVEL or INSTANCE=LEVEL
+    // Numbers that only the testbench reads stay text, and are NULL if not given.
+    char *seed, *stall, *max_cycles;
+    char *transfers_file, *profile_file;
+    gboolean check_timed, no_diagnosis;
+    char **testbench_arguments;
+    char **command_line; // all of it, as typed
+} Options;
+
+// `argv[1]` is the command. Prints help and exits if asked; returns false after reporting errors.
+bool options_parse(Options *options, char **argv, unsigned groups, const char *summary,
+                   Diags *diags);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+// The value of --json, found even on a line that does not parse. It points into `argv`.
+const char *options_find_json(char **argv);
+
+// Whether any --level names `level`.
+bool options_use_level(const Options *options, const char *level);
+// The level that --level gives to an instance, or to a plain function.
+const char *options_level_of(const Options *options, const char *instance);

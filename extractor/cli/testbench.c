@@ -1,0 +1,320 @@
+// A program is cached under all that it was made from, so an unchanged run costs only the
+// preprocessor. Which files the extractor opens is known only once it has run, so that list is kept
+// as a note, and the program's key adds the contents of those files to the note's.
+#include "cli/testbench.h"
+
+#include "base/support.h"
+#include "cli/testbench_parts.h"
+#include "emit/glue_intercept.h"
+#include "ir/ir.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+// These call the hooks in runtime/cosim/function_hooks.c. Without inlining, the model's own stack
+// stays apart from its caller's.
+#define WATCH_FLAGS "-fno-inline", "-fsanitize=kernel-address", "-fsanitize-coverage=trace-pc"
+static const char *const gcc_watch_flags[] = {
+    WATCH_FLAGS, "--param=asan-instrumentation-with-call-threshold=0", "--param=asan-stack=0",
+    "--param=asan-globals=0", NULL};
+static const char *const clang_watch_flags[] = {WATCH_FLAGS,
+                                                "-mllvm",
+                                                "-asan-instrumentation-with-call-threshold=0",
+                                                "-mllvm",
+                                                "-asan-stack=0",
+                                                "-mllvm",
+                                                "-asan-globals=0",
+                                                "-mllvm",
+                                                "-asan-opt-globals=0",
+                                                NULL};
+static const char watch_link_flag[] =
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=strcpy,--wrap=stpcpy,"
+    "--wrap=strncpy,--wrap=strlen,--wrap=exit,--wrap=abort";
+
+static const char *const sanitizer_flags[] = {
+    "-g", "-fsanitize=address,undefined,float-cast-overflow", "-fsanitize-recover=address",
+    "-fno-sanitize=signed-integer-overflow,shift-base,alignment,pointer-overflow", NULL};
+
+static const SourcePos nowhere;
+
+static void free_text(void *text)
+{
+    g_string_free(text, TRUE);
+}
+
+static void build_clear(Build *build)
+{
+    g_ptr_array_unref(build->units);
+    g_ptr_array_unref(build->objects);
+    g_clear_pointer(&build->foreign, verilog_free);
+    g_clear_pointer(&build->hardware, hardware_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
+
+// ---- The user's units ----
+
+static bool preprocess(Build *build)
+{
+    const SourceRequest *request = &build->options->source;
+    g_ptr_array_set_size(build->units, 0);
+    for (char **file = request->files; *file; file++) {
+        GString *text = compiler_preprocess(&build->compiler, request, *file);
+        if (!text) {
+            diag_error(build->diags, "compile", nowhere, "cannot compile '%s'", *file);
+            return false;
+        }
+        g_ptr_array_add(build->units, text);
+    }
+    return true;
+}
+
+static bool switch_to_clang(Build *build)
+{
+    if (build->compiler.is_clang)
+        return true;
+    build->compiler.is_clang = true;
+    return preprocess(build);
+}
+
+static bool any_unit_matches(const Build *build, const char *pattern, GRegexCompileFlags flags)
+{
+    FOR_EACH (GString, unit, build->units)
+        if (g_regex_match_simple(pattern, unit->str, G_REGEX_RAW | flags, 0))
+            return true;
+    return false;
+}
+
+// HW_COMPONENT defines hw_type_<Type>, and --top may give the type or its name in snake case.
+static bool top_is_component(const Build *build)
+{
+    g_autoptr(GString) pattern = g_string_new("\\bhw_type_");
+    for (const char *c = build->options->source.top; *c; c++)
+        if (*c != '_')
+            g_string_append_printf(pattern, "_*\\x%02x", (unsigned char)*c);
+    g_string_append(pattern, "_*\\b");
+    return any_unit_matches(build, pattern->str, G_REGEX_CASELESS);
+}
+
+// The model level needs no extraction, so the function need not be fit for hardware yet.
+static bool count_calls(Build *build)
+{
+    const char *top = build->options->source.top;
+    if (!top || top_is_component(build))
+        return true;
+    bool found = false;
+    FOR_EACH (GString, unit, build->units)
+        found |= intercept_function(unit, top, NULL, INTERCEPT_COUNT, NULL);
+    if (!found)
+        diag_error(build->diags, "no-top", nowhere, "no component or function is named '%s'", top);
+    return found;
+}
+
+static Interception interception_for(const Build *build)
+{
+    if (build->plan.variant == VARIANT_EXTRACTED)
+        return INTERCEPT_COMPARE_EXTRACTED;
+    if (build->plan.compares)
+        return INTERCEPT_COMPARE;
+    const char *level = options_level_of(build->options, build->options->source.top);
+    return g_str_equal(level, "model") ? INTERCEPT_COUNT : INTERCEPT_REPLACE;
+}
+
+// A static function in a header is defined by every unit that includes it.
+static void intercept_calls(Build *build, const Kernel *kernel)
+{
+    const Sources *sources = build->hardware->sources;
+    for (unsigned i = 0; i < build->units->len; i++) {
+        GString *unit = build->units->pdata[i];
+        const char *file = build->options->source.files[i];
+        bool is_home = g_str_equal(file, sources->top.unit);
+        bool found = intercept_function(unit, sources->top.name, is_home ? NULL : sources->top.file,
+                                        interception_for(build), kernel);
+        if (is_home && !found)
+            fatal("cannot find the definition of '%s' in '%s'", sources->top.name, file);
+        for (unsigned k = 0; sources->globals && k < sources->globals->len; k++) {
+            const Definition *global = &g_array_index(sources->globals, Definition, k);
+            if (g_str_equal(file, global->unit))
+                intercept_global(unit, global->name, k);
+        }
+    }
+}
+
+static bool compile_units(Build *build)
+{
+    const SourceRequest *request = &build->options->source;
+    for (unsigned i = 0; i < build->units->len; i++) {
+        char *object =
+            compiler_compile(&build->compiler, request, request->files[i], build->units->pdata[i]);
+        if (object)
+            g_ptr_array_add(build->objects, object);
+        else
+            diag_error(build->diags, "compile", nowhere, "cannot compile '%s'", request->files[i]);
+    }
+    return build->diags->error_count == 0;
+}
+
+// ---- The program ----
+
+static bool watches_model(const Build *build)
+{
+    return build->plan.compares && build_function(build);
+}
+
+static bool link_program(const Build *build, const char *directory)
+{
+    g_autofree char *program = g_build_filename(directory, "testbench", NULL);
+    g_autofree char *library = support_path("lib/libhwkit.a");
+    g_autoptr(Tool) linker = compiler_start(&build->compiler);
+    tool_add(linker, "-no-pie", "-o", program, NULL);
+    tool_add_all(linker, build->objects);
+    tool_add(linker, library, "-lm", NULL);
+    if (build->plan.has_rtl)
+        tool_add(linker, "-lstdc++", "-pthread", NULL);
+    if (watches_model(build))
+        tool_add(linker, watch_link_flag, NULL);
+    if (build->plan.variant == VARIANT_SANITIZED)
+        tool_add_list(linker, "", sanitizer_flags);
+    if (build->plan.variant == VARIANT_EXTRACTED && !build_function(build))
+        tool_add(linker, "-Wl,--wrap=hw_component_new", NULL);
+    if (tool_run(linker))
+        return true;
+    if (!strstr(linker->err, "undefined reference") && !strstr(linker->err, "multiple definition"))
+        fatal("cannot link the testbench:\n%s", linker->err);
+    fputs(linker->err, stderr);
+    diag_hint(diag_error(build->diags, "link", nowhere, "cannot link the testbench"),
+              "name each of its source files once, the one with main among them");
+    return false;
+}
+
+static bool build_program(const char *directory, void *data)
+{
+    Build *build = data;
+    if (build->hardware && !hardware_compile(build->hardware, build->options, build->diags))
+        return false;
+    if (build_function(build))
+        intercept_calls(build, build_function(build));
+    else if (!build->hardware && !count_calls(build))
+        return false;
+
+    if (watches_model(build))
+        build->compiler.instrumentation =
+            build->compiler.is_clang ? clang_watch_flags : gcc_watch_flags;
+    if (build->plan.variant == VARIANT_SANITIZED)
+        build->compiler.instrumentation = sanitizer_flags;
+
+    LevelJobs *jobs = build->hardware ? level_jobs_start(build) : NULL;
+    bool compiled = compile_units(build);
+    if (jobs)
+        level_jobs_finish(jobs);
+    return compiled && build->diags->error_count == 0 && link_program(build, directory);
+}
+
+static CacheKey *request_key(const Build *build)
+{
+    const Options *options = build->options;
+    const BuildPlan *plan = &build->plan;
+    const char *top = options->source.top;
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *library = support_path("lib/libhwkit.a");
+    g_autofree char *operators = support_path("share/hwkit/operators.bc");
+    g_autofree char *settings =
+        g_strdup_printf("%d %d %d %d %d %a %s %s", plan->has_rtl, plan->has_timed, plan->compares,
+                        plan->observes, plan->variant, options->compile.clock_ns,
+                        options->compile.device, top ? options_level_of(options, top) : "");
+
+    CacheKey *key = cache_key_new();
+    cache_key_add_stamp(key, self);
+    cache_key_add_stamp(key, library);
+    cache_key_add_stamp(key, operators);
+    cache_key_add_stamp(key, HWKIT_CLANG);
+    compiler_add_to_key(&build->compiler, key);
+    if (plan->has_rtl)
+        verilate_add_tools(key);
+    cache_key_add(key, settings);
+    cache_key_add(key, top);
+    cache_key_add_all(key, (const char *const *)options->source.include_dirs);
+    cache_key_add_all(key, (const char *const *)options->source.defines);
+    cache_key_add(key, build->foreign ? build->foreign->text : NULL);
+    FOR_EACH (GString, unit, build->units)
+        cache_key_add(key, unit->str);
+    return key;
+}
+
+static CacheKey *program_key(const CacheKey *request, const char *file_list)
+{
+    CacheKey *key = g_checksum_copy(request);
+    g_auto(GStrv) paths = g_strsplit(file_list, "\n", -1);
+    for (char **path = paths; *path; path++)
+        cache_key_add_file(key, *path);
+    return key;
+}
+
+static char *list_files(const GPtrArray *paths)
+{
+    GString *list = g_string_new(NULL);
+    FOR_EACH (const char, path, paths)
+        g_string_append_printf(list, "%s%s", list->len ? "\n" : "", path);
+    return g_string_free(list, FALSE);
+}
+
+static bool any_changed_since(const GPtrArray *paths, gint64 microseconds)
+{
+    FOR_EACH (const char, path, paths) {
+        struct stat status;
+        if (stat(path, &status) == 0 &&
+            status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000 >= microseconds)
+            return true;
+    }
+    return false;
+}
+
+static char *build_with_hardware(Build *build, const CacheKey *request, gint64 began)
+{
+    bool wants_dumps = build->options->compile.dump_directory;
+    g_autofree char *noted = wants_dumps ? NULL : cache_read_note(request);
+    g_autoptr(CacheKey) noted_key = noted ? program_key(request, noted) : NULL;
+    char *program = noted_key ? cache_find(noted_key, "testbench") : NULL;
+    if (program)
+        return program;
+
+    build->hardware = hardware_read(build->options, build->diags);
+    if (!build->hardware || (build->hardware->sources->needs_clang && !switch_to_clang(build)))
+        return NULL;
+    const GPtrArray *files = build->hardware->sources->files_read;
+    g_autofree char *file_list = list_files(files);
+    g_autoptr(CacheKey) key = program_key(request, file_list);
+    // After an edit under our feet, the key may not describe what was read: keep it from matching.
+    if (wants_dumps || any_changed_since(files, began)) {
+        g_autofree char *unique = g_uuid_string_random();
+        cache_key_add(key, unique);
+    }
+    cache_write_note(request, file_list);
+    return cache_get(key, "testbench", build_program, build);
+}
+
+char *testbench_build(const Options *options, BuildPlan plan, Diags *diags)
+{
+    gint64 began = g_get_real_time();
+    g_auto(Build) build = {
+        .options = options,
+        .plan = plan,
+        .diags = diags,
+        .compiler.optimisation = plan.compares ? "-O1" : "-O2",
+        .units = g_ptr_array_new_with_free_func(free_text),
+        .objects = g_ptr_array_new_with_free_func(g_free),
+    };
+    if (plan.variant == VARIANT_SANITIZED)
+        build.compiler.optimisation = "-O0";
+    if (!preprocess(&build) ||
+        (any_unit_matches(&build, "\\b_(Bit|Ext)Int\\b", 0) && !switch_to_clang(&build)))
+        return NULL;
+    if (plan.has_rtl && options->rtl_files &&
+        !(build.foreign = verilog_from_files(options->rtl_files))) {
+        diag_error(diags, "bad-rtl", nowhere, "Verilator cannot read the Verilog given by --rtl");
+        return NULL;
+    }
+    g_autoptr(CacheKey) request = request_key(&build);
+    if (plan.has_rtl || plan.has_timed)
+        return build_with_hardware(&build, request, began);
+    return cache_get(request, "testbench", build_program, &build);
+}

@@ -1,0 +1,113 @@
+// The objects that give a testbench its hardware: Verilated models, timed code and their glue.
+#include "cli/testbench_parts.h"
+
+#include "emit/glue.h"
+#include "emit/verilog.h"
+#include "emit/verilog_pins.h"
+
+typedef struct Job {
+    char *(*make)(const struct Job *job); // gives an object's path, or NULL
+    const Build *build;
+    char *text;
+    const char *module;
+    char *object;
+} Job;
+
+struct LevelJobs {
+    Build *build;
+    GThreadPool *pool;
+    GPtrArray *all; // of Job
+};
+
+static char *make_runtime(G_GNUC_UNUSED const Job *job)
+{
+    return verilate_runtime();
+}
+
+static char *make_model(const Job *job)
+{
+    g_autoptr(Verilog) generated = job->text ? verilog_from_text(job->text) : NULL;
+    return verilate_model(generated ? generated : job->build->foreign, job->module);
+}
+
+static char *make_glue(const Job *job)
+{
+    return compiler_compile_generated(&(Compiler){.optimisation = "-O0"}, job->text, NULL);
+}
+
+static void run_job(void *data, G_GNUC_UNUSED void *unused)
+{
+    Job *job = data;
+    job->object = job->make(job);
+}
+
+// Takes the job's text.
+static void add_job(LevelJobs *jobs, Job job)
+{
+    job.build = jobs->build;
+    Job *copy = g_memdup2(&job, sizeof job);
+    g_ptr_array_add(jobs->all, copy);
+    g_thread_pool_push(jobs->pool, copy, NULL);
+}
+
+static GlueEntry add_design(LevelJobs *jobs, const Design *design)
+{
+    const Build *build = jobs->build;
+    const char *module = top_module_name(design->kernel);
+    GlueEntry entry = {design, build->plan.has_rtl,
+                       build->foreign && verilog_has_module(build->foreign, module),
+                       build->plan.has_timed};
+    if (entry.has_rtl)
+        add_job(jobs, (Job){.make = make_model,
+                            .text = entry.rtl_is_foreign ? NULL : emit_verilog(design),
+                            .module = module});
+    return entry;
+}
+
+static bool foreign_rtl_is_used(const Build *build)
+{
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    FOR_EACH (Design, design, build->hardware->designs) {
+        const char *module = top_module_name(design->kernel);
+        if (verilog_has_module(build->foreign, module))
+            return true;
+        g_string_append_printf(wanted, "%s'%s'", wanted->len ? " or " : "", module);
+    }
+    diag_hint(diag_error(build->diags, "bad-rtl", (SourcePos){0},
+                         "the Verilog given by --rtl has no module %s", wanted->str),
+              "its top module must be named like the block that it replaces");
+    return false;
+}
+
+LevelJobs *level_jobs_start(Build *build)
+{
+    if (build->foreign && !foreign_rtl_is_used(build))
+        return NULL;
+    LevelJobs *jobs = g_new(LevelJobs, 1);
+    *jobs = (LevelJobs){build,
+                        g_thread_pool_new(run_job, NULL, (int)g_get_num_processors(), FALSE, NULL),
+                        g_ptr_array_new_with_free_func(g_free)};
+    if (build->plan.has_rtl)
+        add_job(jobs, (Job){.make = make_runtime});
+    const GPtrArray *designs = build->hardware->designs;
+    g_autofree GlueEntry *entries = g_new(GlueEntry, designs->len);
+    for (unsigned i = 0; i < designs->len; i++)
+        entries[i] = add_design(jobs, designs->pdata[i]);
+    add_job(jobs, (Job){.make = make_glue, .text = emit_glue(entries, designs->len)});
+    return jobs;
+}
+
+void level_jobs_finish(LevelJobs *jobs)
+{
+    g_thread_pool_free(jobs->pool, FALSE, TRUE);
+    FOR_EACH (Job, job, jobs->all) {
+        if (job->object)
+            g_ptr_array_add(jobs->build->objects, job->object);
+        else
+            diag_error(jobs->build->diags, "bad-rtl", (SourcePos){0},
+                       "Verilator cannot build the module '%s' given by --rtl", job->module);
+        g_free(job->text);
+    }
+    g_ptr_array_unref(jobs->all);
+    g_free(jobs);
+}

@@ -1,0 +1,259 @@
+#include "cli/verilate.h"
+
+#include "base/each.h"
+#include "base/files.h"
+#include "base/support.h"
+#include "base/tool.h"
+#include "emit/glue.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+// Past this much C++, -O2 takes far longer than it gives back.
+enum { LARGE_MODEL_BYTES = 400 * 1000 };
+
+static const char *const verilator_flags[] = {"--cc",
+                                              "-O3",
+                                              "--x-assign",
+                                              "unique",
+                                              "--x-initial",
+                                              "unique",
+                                              "--no-timing",
+                                              "-Wno-fatal",
+                                              "-Wno-lint",
+                                              "-Wno-style",
+                                              "--no-decoration",
+                                              "--output-split",
+                                              "0",
+                                              "--output-split-cfuncs",
+                                              "2000",
+                                              NULL};
+
+static const char *const cxx_flags[] = {
+    "-std=gnu++17", "-w", "-pipe", "-fno-pie", "-fcf-protection=none", "-DVL_TIME_CONTEXT", NULL};
+
+// The program behind the `verilator` script, which would spend 50 ms on starting Perl.
+static Tool *verilator_new(void)
+{
+    return tool_new("verilator_bin", "verilator");
+}
+
+// HWKIT_RTL_OPT=0 suits many short runs, as in fuzzing.
+static const char *optimisation_for(size_t model_bytes)
+{
+    if (g_strcmp0(g_getenv("HWKIT_RTL_OPT"), "0") == 0)
+        return "-O0";
+    return model_bytes > LARGE_MODEL_BYTES ? "-O1" : "-O2";
+}
+
+void verilate_add_tools(CacheKey *key)
+{
+    g_autofree char *verilator = tool_find("verilator_bin", "verilator");
+    g_autofree char *compiler = tool_find("g++", "g++");
+    cache_key_add_stamp(key, verilator);
+    cache_key_add_stamp(key, compiler);
+    cache_key_add(key, g_getenv("VERILATOR_ROOT"));
+    cache_key_add(key, optimisation_for(0));
+    cache_key_add_all(key, verilator_flags);
+    cache_key_add_all(key, cxx_flags);
+}
+
+// ---- Reading Verilog ----
+
+static void add_user_files(Tool *verilator, char **files)
+{
+    tool_add(verilator, "-DHWKIT_TAPS", "--relative-includes", NULL);
+    tool_add_list(verilator, "", (const char *const *)files);
+}
+
+static Verilog *preprocess(char **files, bool is_generated)
+{
+    g_autoptr(Tool) verilator = verilator_new();
+    tool_add(verilator, "-E", "-P", NULL);
+    add_user_files(verilator, files);
+    if (is_generated) {
+        tool_run_or_die(verilator);
+    } else if (!tool_run(verilator)) {
+        fputs(verilator->err, stderr);
+        return NULL;
+    }
+    Verilog *verilog = g_new(Verilog, 1);
+    *verilog = (Verilog){g_steal_pointer(&verilator->out), is_generated ? NULL : g_strdupv(files)};
+    return verilog;
+}
+
+Verilog *verilog_from_text(const char *generated)
+{
+    g_autoptr(TempDir) work = temp_dir_new();
+    g_autofree char *path = file_write(work, "generated.v", generated);
+    return preprocess((char *[]){path, NULL}, true);
+}
+
+Verilog *verilog_from_files(char **files)
+{
+    return preprocess(files, false);
+}
+
+void verilog_free(Verilog *verilog)
+{
+    g_free(verilog->text);
+    g_strfreev(verilog->files);
+    g_free(verilog);
+}
+
+bool verilog_has_module(const Verilog *verilog, const char *module)
+{
+    g_autofree char *pattern = g_strdup_printf("\\bmodule\\s+\\\\?%s\\b", module);
+    return g_regex_match_simple(pattern, verilog->text, G_REGEX_RAW, 0);
+}
+
+// ---- What all models share ----
+
+static Tool *compiler_new(const char *directory)
+{
+    g_autoptr(Tool) verilator = verilator_new();
+    tool_add(verilator, "--getenv", "VERILATOR_ROOT", NULL);
+    tool_run_or_die(verilator);
+    const char *root = g_strstrip(verilator->out);
+
+    Tool *compiler = tool_new("g++", "g++");
+    tool_set_directory(compiler, directory);
+    tool_add_list(compiler, "", cxx_flags);
+    tool_add_printf(compiler, "-I%s/include", root);
+    tool_add_printf(compiler, "-I%s/include/vltstd", root);
+    return compiler;
+}
+
+static bool build_runtime(const char *directory, G_GNUC_UNUSED void *unused)
+{
+    file_put(directory, "runtime.cpp",
+             "#include <verilated.cpp>\n#include <verilated_threads.cpp>\n");
+    g_autoptr(Tool) compiler = compiler_new(directory);
+    tool_add(compiler, "-O1", "-c", "runtime.cpp", "-o", "verilated.o", NULL);
+    tool_run_or_die(compiler);
+    return true;
+}
+
+static bool build_header(const char *directory, G_GNUC_UNUSED void *unused)
+{
+    file_put(directory, "prelude.h", "#include <verilated.h>\n");
+    g_autoptr(Tool) compiler = compiler_new(directory);
+    tool_add(compiler, optimisation_for(0), "-x", "c++-header", "prelude.h", "-o", "prelude.h.gch",
+             NULL);
+    tool_run_or_die(compiler);
+    return true;
+}
+
+static char *shared_product(const char *product, CacheBuildFn build)
+{
+    g_autoptr(CacheKey) key = cache_key_new();
+    verilate_add_tools(key);
+    return cache_get(key, product, build, NULL);
+}
+
+char *verilate_runtime(void)
+{
+    return shared_product("verilated.o", build_runtime);
+}
+
+// ---- One model ----
+
+typedef struct {
+    const Verilog *verilog;
+    const char *module;
+} Model;
+
+static Tool *translator_new(const Model *model, const char *directory)
+{
+    Tool *verilator = verilator_new();
+    tool_add_list(verilator, "", verilator_flags);
+    tool_add(verilator, "--top-module", model->module, "--Mdir", directory, NULL);
+    tool_add(verilator, "--prefix", NULL);
+    tool_add_printf(verilator, "V%s", model->module);
+    return verilator;
+}
+
+static bool translate(const Model *model, const char *directory)
+{
+    g_autofree char *name = g_strconcat(model->module, ".v", NULL);
+    file_put(directory, name, model->verilog->text);
+    g_autoptr(Tool) verilator = translator_new(model, ".");
+    tool_set_directory(verilator, directory);
+    tool_add(verilator, name, NULL);
+    if (!model->verilog->files) {
+        tool_run_or_die(verilator);
+        return true;
+    }
+    if (tool_run(verilator))
+        return true;
+    // Again from the user's own files, so that the messages name their lines.
+    g_autoptr(Tool) again = translator_new(model, directory);
+    add_user_files(again, model->verilog->files);
+    fputs(tool_run(again) ? verilator->err : again->err, stderr);
+    return false;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// Includes the files that run once, or the others, and gives their size.
+static size_t include_sources(GString *unit, const char *directory, bool slow)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(listing));)
+        if (g_str_has_suffix(name, ".cpp") && g_str_has_suffix(name, "__Slow.cpp") == slow)
+            g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, by_name);
+
+    size_t size = 0;
+    FOR_EACH (char, name, names) {
+        g_autofree char *path = g_build_filename(directory, name, NULL);
+        struct stat status;
+        size += stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+        g_string_append_printf(unit, "#include \"%s\"\n", name);
+    }
+    return size;
+}
+
+static bool build_model(const char *directory, void *data)
+{
+    const Model *model = data;
+    g_autoptr(TempDir) work = g_build_filename(directory, "work", NULL);
+    g_mkdir(work, 0777);
+    if (!translate(model, work))
+        return false;
+
+    g_autofree char *header_name = g_strdup_printf("V%s.h", model->module);
+    g_autofree char *header = file_read(work, header_name);
+    g_autofree char *glue = emit_verilator_glue(model->module, header);
+    g_autoptr(GString) unit = g_string_new(NULL);
+    size_t size = include_sources(unit, work, false);
+    g_string_append(unit, glue);
+    g_string_append(unit, "#pragma GCC optimize(\"O0\")\n");
+    include_sources(unit, work, true);
+    file_put(work, "unit.cpp", unit->str);
+
+    g_autofree char *prelude = shared_product("prelude.h", build_header);
+    g_autofree char *include = support_path("include");
+    g_autoptr(Tool) compiler = compiler_new(work);
+    tool_add(compiler, optimisation_for(size), "-I", include, "-include", prelude, "-c", "unit.cpp",
+             "-o", "../model.o", NULL);
+    tool_run_or_die(compiler);
+    return true;
+}
+
+char *verilate_model(const Verilog *verilog, const char *module)
+{
+    g_autofree char *abi = support_path("include/hwkit/hw_design.h");
+    g_autofree char *glue = emit_verilator_glue(module, "");
+    g_autoptr(CacheKey) key = cache_key_new();
+    verilate_add_tools(key);
+    cache_key_add(key, HWKIT_VERSION);
+    cache_key_add_file(key, abi);
+    cache_key_add(key, glue);
+    cache_key_add(key, verilog->text);
+    return cache_get(key, "model.o", build_model, &(Model){verilog, module});
+}

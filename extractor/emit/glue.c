@@ -1,0 +1,177 @@
+#include "emit/glue.h"
+
+#include "emit/glue_intercept.h"
+#include "emit/verilog_pins.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    GString *out;
+    GHashTable *layouts; // Type -> the interned name of its layout
+} Glue;
+
+const char *c_string(const char *text)
+{
+    g_autofree char *escaped = g_strescape(text, NULL);
+    g_autofree char *quoted = g_strconcat("\"", escaped, "\"", NULL);
+    return g_intern_string(quoted);
+}
+
+// ---- Layouts ----
+
+static const char *layout_kind(const Type *type)
+{
+    switch (type->kind) {
+    case TYPE_INT: return type->is_signed ? "SIGNED" : "UNSIGNED";
+    case TYPE_BOOL:
+    case TYPE_POINTER: return "UNSIGNED";
+    case TYPE_FLOAT: return "FLOAT";
+    case TYPE_ARRAY: return "ARRAY";
+    case TYPE_STRUCT: return "STRUCT";
+    case TYPE_UNION: return "UNION";
+    }
+    g_assert_not_reached();
+}
+
+static const char *layout_of(Glue *glue, const Type *type);
+
+static void append_members(Glue *glue, GString *fields, const GArray *members)
+{
+    unsigned count = 0;
+    g_string_append(fields, ", .members = (const HwMember[]){");
+    for (unsigned i = 0; i < members->len; i++) {
+        const TypeMember *member = &g_array_index(members, TypeMember, i);
+        if (member->bit_width && !*member->name)
+            continue;
+        g_string_append_printf(fields, "\n    {%s, %" PRIu64 ", %u, &%s},", c_string(member->name),
+                               member->bit_offset, member->bit_width,
+                               layout_of(glue, member->type));
+        count++;
+    }
+    g_string_append_printf(fields, "}, .count = %u", count);
+}
+
+// Writes the layout, after those that it is made of, unless that was done before.
+static const char *layout_of(Glue *glue, const Type *type)
+{
+    const char *known = g_hash_table_lookup(glue->layouts, type);
+    if (known)
+        return known;
+    g_autoptr(GString) fields = g_string_new(NULL);
+    if (type->kind == TYPE_ARRAY)
+        g_string_printf(fields, ", .count = %" PRIu64 ", .element = &%s", type->count,
+                        layout_of(glue, type->element));
+    else if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)
+        append_members(glue, fields, type->members);
+
+    const char *name = verilog_identifier("layout_%u", g_hash_table_size(glue->layouts));
+    g_hash_table_insert(glue->layouts, (void *)type, (void *)name);
+    g_string_append_printf(glue->out,
+                           "static const HwLayout %s = {HW_LAYOUT_%s, %" PRIu64 ", %u%s};\n", name,
+                           layout_kind(type), type->size, type->bits, fields->str);
+    return name;
+}
+
+// ---- Designs ----
+
+// Declares the levels that were built, and adds the fields that name them.
+static void link_levels(Glue *glue, GString *fields, const GlueEntry *entry, const char *timed_type)
+{
+    const char *module = top_module_name(entry->design->kernel);
+    if (entry->has_rtl) {
+        g_string_append_printf(glue->out, "extern const HwRtl hwkit_rtl_%s;\n", module);
+        g_string_append_printf(fields, "    .rtl = &hwkit_rtl_%s,\n", module);
+    }
+    if (entry->has_timed) {
+        g_string_append_printf(glue->out, "extern const %s hwkit_timed_%s;\n", timed_type, module);
+        g_string_append_printf(fields, "    .timed = &hwkit_timed_%s,\n", module);
+    }
+    g_string_append_printf(fields, "    .period_ps = %u,\n", entry->design->period_ps);
+}
+
+static const char *function_port_kind(const Port *port)
+{
+    static const char *const names[] = {
+        [PORT_SCALAR] = "SCALAR",
+        [PORT_POINTER] = "POINTER",
+        [PORT_RETURN] = "RETURN",
+        [PORT_GLOBAL] = "GLOBAL",
+        [PORT_GLOBAL_POINTER] = "GLOBAL_POINTER",
+    };
+    return names[port->kind];
+}
+
+static unsigned deepest_region(const Design *design)
+{
+    unsigned deepest = 0;
+    FOR_EACH (Region, region, design->regions)
+        deepest = MAX(deepest, region->depth);
+    return deepest;
+}
+
+static void emit_function(Glue *glue, const GlueEntry *entry)
+{
+    const Kernel *kernel = entry->design->kernel;
+    g_autoptr(GString) fields = g_string_new("    .ports = (const HwFunctionPort[]){\n");
+    unsigned globals = 0;
+    FOR_EACH (Port, port, kernel->ports) {
+        g_string_append_printf(fields,
+                               "        {HW_FUNCTION_%s, %s, %s, &%s, %" PRIu64 ", %u, %u, %d",
+                               function_port_kind(port), c_string(port->name), c_string(port->pin),
+                               layout_of(glue, port->type), port->count, port->word_bytes,
+                               port->address_bits, port->sides[0].writes || port->sides[1].writes);
+        if (port->kind == PORT_GLOBAL || port->kind == PORT_GLOBAL_POINTER) {
+            g_string_append_printf(glue->out, "void *" GLOBAL_LOCATOR "(void);\n", globals);
+            g_string_append_printf(fields, ", " GLOBAL_LOCATOR, globals++);
+        }
+        g_string_append(fields, "},\n");
+    }
+    g_string_append(fields, "    },\n");
+    link_levels(glue, fields, entry, "HwFunctionTimed");
+    g_string_append_printf(glue->out,
+                           "const HwFunction hwkit_function = {\n"
+                           "    .name = %s, .deepest_region = %u, .rtl_is_foreign = %d,\n"
+                           "    .port_count = %u,\n%s};\n",
+                           c_string(kernel->name), deepest_region(entry->design),
+                           entry->rtl_is_foreign, kernel->ports->len, fields->str);
+}
+
+static void emit_component(Glue *glue, const GlueEntry *entry, size_t index)
+{
+    const Kernel *kernel = entry->design->kernel;
+    g_autoptr(GString) fields = g_string_new("    .ports = (const HwDesignPort[]){\n");
+    unsigned count = 0;
+    FOR_EACH (Port, port, kernel->ports) {
+        if (port->kind == PORT_STATE)
+            continue;
+        g_string_append_printf(fields, "        {%s, %s, &%s, %d, %" PRIu64 "},\n",
+                               c_string(port->name), c_string(port->pin),
+                               layout_of(glue, port->type), port->polled, port->field_offset);
+        count++;
+    }
+    g_string_append(fields, "    },\n");
+    link_levels(glue, fields, entry, "struct HwTimedCode");
+    if (entry->has_rtl)
+        g_string_append(fields, "    .rtl_level = &hw_rtl_level,\n");
+    g_string_append_printf(glue->out,
+                           "static const HwDesign design_%zu = {\n"
+                           "    .type_name = %s, .port_count = %u,\n%s};\n",
+                           index, c_string(kernel->type_name), count, fields->str);
+}
+
+char *emit_glue(const GlueEntry *entries, size_t count)
+{
+    g_autoptr(GHashTable) layouts = g_hash_table_new(NULL, NULL);
+    Glue glue = {g_string_new("#include <hwkit/hw_function.h>\n\n"), layouts};
+    if (entries->design->kernel->kind == KERNEL_FUNCTION) {
+        emit_function(&glue, entries);
+        return g_string_free(glue.out, FALSE);
+    }
+    for (size_t i = 0; i < count; i++)
+        emit_component(&glue, &entries[i], i);
+    g_string_append(glue.out, "const HwDesign *const hwkit_designs[] = {");
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(glue.out, "&design_%zu, ", i);
+    g_string_append(glue.out, "NULL};\n");
+    return g_string_free(glue.out, FALSE);
+}

@@ -1,0 +1,197 @@
+#include "emit/glue_intercept.h"
+
+#include "base/each.h"
+
+#include <string.h>
+
+// ---- Finding the definition ----
+
+typedef struct {
+    const char *token, *end; // the current token
+    const char *marker;      // the quoted file name in the latest line marker
+} Scanner;
+
+static bool is_word_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80);
+}
+
+// Moves to the next word, literal or single character; false at the end.
+static bool advance(Scanner *scanner)
+{
+    const char *at = scanner->end + strspn(scanner->end, " \t\r\n\f\v");
+    while (*at == '#') {
+        if (at[1] == ' ' && g_ascii_isdigit(at[2]))
+            scanner->marker = at + strcspn(at, "\"\n");
+        at += strcspn(at, "\n");
+        at += strspn(at, " \t\r\n\f\v");
+    }
+    scanner->token = at;
+    if (*at == '"' || *at == '\'') {
+        for (at++; *at && *at != *scanner->token && *at != '\n'; at++)
+            at += *at == '\\' && at[1];
+    } else {
+        while (is_word_character(at[0]) && is_word_character(at[1]))
+            at++;
+    }
+    scanner->end = *at ? at + 1 : at;
+    return *scanner->token;
+}
+
+static bool is_at(const Scanner *scanner, const char *text)
+{
+    size_t length = (size_t)(scanner->end - scanner->token);
+    return strncmp(scanner->token, text, length) == 0 && !text[length];
+}
+
+// From an opening bracket to the one that closes it.
+static void skip_group(Scanner *scanner)
+{
+    for (int depth = 1; depth > 0 && advance(scanner);)
+        depth +=
+            (strchr("([{", *scanner->token) != NULL) - (strchr(")]}", *scanner->token) != NULL);
+}
+
+// Given a name at file scope, gives the brace of its body if this is a function's definition.
+static const char *body_after(Scanner scanner)
+{
+    while (advance(&scanner) && is_at(&scanner, ")")) // as in `int (f)(void)`
+        ;
+    if (!is_at(&scanner, "("))
+        return NULL;
+    do {
+        if (is_at(&scanner, "(") || is_at(&scanner, "["))
+            skip_group(&scanner);
+    } while (advance(&scanner) &&
+             (strchr("()[", *scanner.token) || g_str_has_prefix(scanner.token, "__attribute") ||
+              g_str_has_prefix(scanner.token, "__asm") || is_at(&scanner, "asm")));
+    if (!is_word_character(*scanner.token))
+        return is_at(&scanner, "{") ? scanner.token : NULL;
+
+    // Old-style declarations of the parameters lie between.
+    for (bool ended = false; advance(&scanner); ended = is_at(&scanner, ";"))
+        if (ended && is_at(&scanner, "{"))
+            return scanner.token;
+    return NULL;
+}
+
+static bool marker_names(const char *marker, const char *file)
+{
+    g_autofree char *quoted = g_strndup(marker + 1, strcspn(marker + 1, "\n"));
+    char *closing = strrchr(quoted, '"');
+    if (closing)
+        *closing = '\0';
+    g_autofree char *path = g_strcompress(quoted);
+    g_autofree char *found = g_canonicalize_filename(path, NULL);
+    g_autofree char *wanted = g_canonicalize_filename(file, NULL);
+    return g_str_equal(found, wanted);
+}
+
+// Gives the body's brace, and leaves the scanner at the function's name.
+static const char *find_body(Scanner *scanner, const char *function, const char *file)
+{
+    while (advance(scanner)) {
+        const char *body = is_at(scanner, function) ? body_after(*scanner) : NULL;
+        if (body && (!file || (scanner->marker && marker_names(scanner->marker, file))))
+            return body;
+        if (is_at(scanner, "{"))
+            skip_group(scanner);
+    }
+    return NULL;
+}
+
+// ---- The code that is added ----
+
+static void append_counter(GString *code)
+{
+    g_string_append(code, "extern int hw_function_entered(void); "
+                          "extern void hw_function_left(const int *); "
+                          "const int hwkit_launch __attribute__((cleanup(hw_function_left))) = "
+                          "hw_function_entered(); ");
+}
+
+static char *parameter_list(const Kernel *kernel, const char *prefix)
+{
+    GString *list = g_string_new(NULL);
+    FOR_EACH (Port, port, kernel->ports)
+        if (port->kind == PORT_SCALAR || port->kind == PORT_POINTER)
+            g_string_append_printf(list, "%s%s%s", list->len ? ", " : "", prefix, port->name);
+    return g_string_free(list, FALSE);
+}
+
+static bool returns_value(const Kernel *kernel)
+{
+    FOR_EACH (Port, port, kernel->ports)
+        if (port->kind == PORT_RETURN)
+            return true;
+    return false;
+}
+
+// The model is the function itself, called again through a pointer that cannot be inlined.
+static void append_model_call(GString *code, const char *function, const char *arguments,
+                              bool has_result, bool is_extracted)
+{
+    const char *exchange = EXTRACTED_EXCHANGE;
+    if (is_extracted)
+        g_string_append_printf(code, "extern void *const %s; extern void %s(int); %s(1); ",
+                               EXTRACTED_ENTRY, exchange, exchange);
+    g_string_append_printf(code, "__typeof__(&%s) volatile hwkit_model = %s; %shwkit_model(%s); ",
+                           function, is_extracted ? EXTRACTED_ENTRY : function,
+                           has_result ? "__auto_type hwkit_result = " : "", arguments);
+    if (is_extracted)
+        g_string_append_printf(code, "%s(0); ", exchange);
+}
+
+static void append_launch(GString *code, const char *function, Interception how,
+                          const Kernel *kernel)
+{
+    g_autofree char *arguments = parameter_list(kernel, "");
+    g_autofree char *addresses = parameter_list(kernel, "(void *)&");
+    bool has_result = returns_value(kernel);
+    bool has_model = how != INTERCEPT_REPLACE;
+    g_string_append_printf(code,
+                           "extern _Bool hw_function_begin(void *const *, const void *); "
+                           "extern void *hw_function_finish(const void *); "
+                           "if (hw_function_begin((void *[]){%s}, __builtin_frame_address(0))) { ",
+                           *addresses ? addresses : "0");
+    if (has_model)
+        append_model_call(code, function, arguments, has_result,
+                          how == INTERCEPT_COMPARE_EXTRACTED);
+    if (has_result)
+        g_string_append_printf(code, "return *(__typeof__(%s(%s)) *)hw_function_finish(%s); } ",
+                               function, arguments, has_model ? "&hwkit_result" : "0");
+    else
+        g_string_append(code, "hw_function_finish(0); return; } ");
+}
+
+// We take each parameter's address, which `register` forbids.
+static void blank_register(GString *unit, Scanner scanner, const char *body)
+{
+    while (advance(&scanner) && scanner.token < body)
+        if (is_at(&scanner, "register"))
+            memset(unit->str + (scanner.token - unit->str), ' ', strlen("register"));
+}
+
+bool intercept_function(GString *unit, const char *function, const char *file, Interception how,
+                        const Kernel *kernel)
+{
+    Scanner scanner = {.end = unit->str};
+    const char *body = find_body(&scanner, function, file);
+    if (!body)
+        return false;
+    blank_register(unit, scanner, body);
+    g_autoptr(GString) code = g_string_new(" ");
+    if (how == INTERCEPT_COUNT)
+        append_counter(code);
+    else
+        append_launch(code, function, how, kernel);
+
+    g_string_insert(unit, body + 1 - unit->str, code->str);
+    return true;
+}
+
+void intercept_global(GString *unit, const char *name, unsigned index)
+{
+    g_string_append_printf(unit, "\nvoid *" GLOBAL_LOCATOR "(void) { return (void *)&%s; }\n",
+                           index, name);
+}
