@@ -96,7 +96,7 @@ static void prefetch_due_stacks(Simulation *sim)
 {
     Link *due = &sim->queue.due, *link = due->next;
     for (int i = 0; i < MAX_PREFETCHED && link != due; i++, link = link->next) {
-        QueueEntry *entry = CONTAINER_OF(link, QueueEntry, link);
+        QueueEntry *entry = queue_entry_of(link);
         if (entry->kind == ENTRY_RESUME) {
             const char *frames = process_of(entry)->stack_pointer;
             __builtin_prefetch(frames);

@@ -116,9 +116,8 @@ static inline bool line_serve_first(Simulation *sim, Link *line)
 {
     Waiter *first = CONTAINER_OF(line->next, Waiter, link);
     if (UNLIKELY(first->choice ||
-                 plain_waiter_process(first)->entry.priority != SIM_PRIORITY_DEFAULT))
+                 !agenda_add_now_quickly(sim, &plain_waiter_process(first)->entry)))
         return sim__line_serve(sim, first);
-    agenda_add_due(sim, &plain_waiter_process(first)->entry);
     list_pop(line);
     return true;
 }

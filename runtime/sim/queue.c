@@ -43,7 +43,7 @@ static SimTime bucket_earliest(Queue *queue, unsigned index)
         queue->inexact[index] = false;
         bucket->earliest = SIM_NEVER;
         for (Link *link = bucket->entries.next; link != &bucket->entries; link = link->next) {
-            SimTime time = CONTAINER_OF(link, QueueEntry, link)->time;
+            SimTime time = queue_entry_of(link)->time;
             if (time < bucket->earliest)
                 bucket->earliest = time;
         }
@@ -51,12 +51,35 @@ static SimTime bucket_earliest(Queue *queue, unsigned index)
     return bucket->earliest;
 }
 
-static inline void place(Queue *queue, SimTime now, QueueEntry *entry)
+// Adds to `due` or `soon`, if the entry belongs at the end or near the start.
+static inline bool try_sort_in(Link *list, QueueEntry *entry)
 {
-    if (entry->time == now && entry->priority == SIM_PRIORITY_DEFAULT)
-        list_append(&queue->due, &entry->link);
-    else
-        bucket_append(queue, queue_bucket_for(now, entry->time, entry->priority), entry);
+    enum { MAX_STEPS = 8 };
+    if (queue_try_push(list, entry))
+        return true;
+    Link *later = list->next;
+    for (int steps = 0; queue_entry_of(later)->priority <= entry->priority; later = later->next)
+        if (++steps == MAX_STEPS)
+            return false;
+    list_append(later, &entry->link);
+    return true;
+}
+
+// Moves the entries of `due` or `soon` to their buckets.
+NOINLINE static void dissolve(Queue *queue, Link *list)
+{
+    while (!list_empty(list)) {
+        QueueEntry *entry = queue_entry_of(list_pop(list));
+        bucket_append(queue, queue_bucket_for(queue->now, entry->time, entry->priority), entry);
+    }
+}
+
+NOINLINE static void insert_now(Queue *queue, QueueEntry *entry)
+{
+    if (!(queue->used_words & QUEUE_LEVEL_0_WORDS) && try_sort_in(&queue->due, entry))
+        return;
+    dissolve(queue, &queue->due);
+    bucket_append(queue, queue_bucket_for(queue->now, queue->now, entry->priority), entry);
 }
 
 // Places a chain of entries that ends at `end`.
@@ -64,9 +87,12 @@ NOINLINE static void place_all(Queue *queue, Link *link, const Link *end)
 {
     SimTime now = queue->now;
     while (link != end) {
-        QueueEntry *entry = CONTAINER_OF(link, QueueEntry, link);
+        QueueEntry *entry = queue_entry_of(link);
         link = link->next;
-        place(queue, now, entry);
+        if (entry->time == now)
+            insert_now(queue, entry);
+        else
+            bucket_append(queue, queue_bucket_for(now, entry->time, 0), entry);
     }
 }
 
@@ -82,10 +108,8 @@ static inline void deal_out(Queue *queue, unsigned first, SimTime time)
 
 static void dissolve_soon(Queue *queue)
 {
-    Link *chain = queue->soon.next;
-    list_init(&queue->soon);
     queue->soon_time = SIM_NEVER;
-    place_all(queue, chain, &queue->soon);
+    dissolve(queue, &queue->soon);
 }
 
 // Errs towards false, by looking only at whole words of the bitmap.
@@ -98,9 +122,11 @@ static inline bool precedes_later_buckets(const Queue *queue, unsigned index)
 // For an entry later than now, in or before the bucket of `soon`, or before every other.
 NOINLINE static void insert_at_front(Queue *queue, QueueEntry *entry, unsigned index)
 {
+    if (entry->time == queue->soon_time && try_sort_in(&queue->soon, entry))
+        return;
     if (!list_empty(&queue->soon))
         dissolve_soon(queue);
-    if (entry->priority == SIM_PRIORITY_DEFAULT && precedes_later_buckets(queue, index)) {
+    if (precedes_later_buckets(queue, index)) {
         queue->soon_time = entry->time;
         list_append(&queue->soon, &entry->link);
     } else {
@@ -112,7 +138,7 @@ void sim__queue_insert(Queue *queue, QueueEntry *entry)
 {
     SimTime now = queue->now;
     if (entry->time == now) {
-        place(queue, now, entry);
+        insert_now(queue, entry);
         return;
     }
     unsigned index = queue_bucket_for(now, entry->time, 0);
@@ -188,7 +214,7 @@ void sim__queue_advance(Queue *queue, SimTime time)
 // Something is due.
 static inline QueueEntry *pop_due(Queue *queue)
 {
-    if (!list_empty(&queue->due) && !(queue->used_words & QUEUE_URGENT_WORDS))
+    if (!list_empty(&queue->due))
         return queue_let_go(list_pop(&queue->due));
     unsigned index = queue_first_bucket(queue);
     Link *entries = &queue->buckets[index].entries;

@@ -8,9 +8,10 @@
 // and usually once or twice, whatever the delays and however many are pending. Every move keeps the
 // order, so ties need no sequence number.
 //
-// Most traffic is at the default priority and for now or for one next instant, such as a clock
-// edge. Two lists serve those without the arithmetic or the bitmap: `due` stands in for its bucket
-// of level 0, and `soon` holds one instant that comes before everything above level 0.
+// Most traffic is for now or for one next instant, such as a clock edge, and arrives in nearly the
+// order of its priorities. Two sorted lists serve that without the arithmetic or the bitmap: `due`
+// stands in for level 0, and `soon` holds one instant that comes before everything above level 0.
+// When an entry does not fit one of them cheaply, the list is dissolved into the buckets.
 #pragma once
 
 #include "hints.h"
@@ -22,9 +23,7 @@ enum {
     QUEUE_RADIX = 256,
     QUEUE_BUCKETS = (1 + sizeof(SimTime)) * QUEUE_RADIX,
     QUEUE_WORDS = QUEUE_BUCKETS / 64,
-    // Masks for Queue.used_words.
-    QUEUE_URGENT_WORDS = (1 << -SIM_PRIORITY_MIN / 64) - 1,
-    QUEUE_LEVEL_0_WORDS = (1 << QUEUE_RADIX / 64) - 1,
+    QUEUE_LEVEL_0_WORDS = (1 << QUEUE_RADIX / 64) - 1, // a mask for Queue.used_words
 };
 
 typedef struct {
@@ -44,7 +43,7 @@ typedef struct {
 
 typedef struct {
     SimTime now;
-    Link due;
+    Link due; // empty whenever level 0 is in use
     Link soon;
     SimTime soon_time;   // SIM_NEVER if `soon` is empty
     uint64_t used_words; // a bit for each word of `used` that is not zero
@@ -81,29 +80,47 @@ static inline unsigned queue_first_bucket(const Queue *queue)
     return word * 64 + (unsigned)__builtin_ctzll(queue->used[word]);
 }
 
+static inline QueueEntry *queue_entry_of(Link *link)
+{
+    return CONTAINER_OF(link, QueueEntry, link);
+}
+
 static inline bool queue_holds(const QueueEntry *entry)
 {
     return entry->link.next != NULL;
 }
 
-// queue_insert for now, of an entry that has the default priority.
-static inline void queue_insert_due(Queue *queue, QueueEntry *entry)
+// Adds to `due` or `soon`, if the entry belongs at the end.
+static inline bool queue_try_push(Link *list, QueueEntry *entry)
 {
-    entry->time = queue->now;
-    list_push(&queue->due, &entry->link);
+    if (!list_empty(list) && queue_entry_of(list->previous)->priority > entry->priority)
+        return false;
+    list_push(list, &entry->link);
+    return true;
 }
 
-// queue_insert for the commonest cases, where no bucket has a say. Otherwise it gives false.
+// These two are queue_insert for the commonest cases, where no bucket has a say. Otherwise they
+// give false.
+
+static inline bool queue_insert_now_quickly(Queue *queue, QueueEntry *entry)
+{
+    SimTime now = queue->now;
+    if (queue->used_words & QUEUE_LEVEL_0_WORDS || !queue_try_push(&queue->due, entry))
+        return false;
+    entry->time = now;
+    return true;
+}
+
 static inline bool queue_insert_quickly(Queue *queue, QueueEntry *entry, SimTime time)
 {
-    if (entry->priority != SIM_PRIORITY_DEFAULT)
-        return false;
     if (time != queue->soon_time) {
         if (queue->used_words != 0 || queue->soon_time != SIM_NEVER || time == queue->now)
             return false;
         queue->soon_time = time;
+        list_push(&queue->soon, &entry->link);
+    } else if (!queue_try_push(&queue->soon, entry)) {
+        return false;
     }
-    list_push(&queue->soon, &entry->link);
     entry->time = time;
     return true;
 }
@@ -120,14 +137,14 @@ static inline void queue_insert(Queue *queue, QueueEntry *entry, SimTime time)
 static inline QueueEntry *queue_let_go(Link *link)
 {
     link->next = NULL;
-    return CONTAINER_OF(link, QueueEntry, link);
+    return queue_entry_of(link);
 }
 
 // queue_pop for the commonest cases, where no bucket has a say. Otherwise it gives NULL.
 static inline QueueEntry *queue_pop_quickly(Queue *queue, SimTime limit)
 {
     if (!list_empty(&queue->due))
-        return queue->used_words & QUEUE_URGENT_WORDS ? NULL : queue_let_go(list_pop(&queue->due));
+        return queue_let_go(list_pop(&queue->due));
     if (list_empty(&queue->soon) || queue->soon_time > limit ||
         queue->used_words & QUEUE_LEVEL_0_WORDS)
         return NULL;

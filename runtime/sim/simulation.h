@@ -92,7 +92,8 @@ static inline void agenda_add(Simulation *sim, QueueEntry *entry, SimTime time)
     queue_insert(&sim->queue, entry, time);
 }
 
-// agenda_add, if it needs no call.
+// These two are agenda_add, if it needs no call.
+
 static inline bool agenda_add_quickly(Simulation *sim, QueueEntry *entry, SimTime time)
 {
     bool foreground = !entry->daemon, added = queue_insert_quickly(&sim->queue, entry, time);
@@ -101,11 +102,12 @@ static inline bool agenda_add_quickly(Simulation *sim, QueueEntry *entry, SimTim
     return added;
 }
 
-// agenda_add for now, of an entry that has the default priority.
-static inline void agenda_add_due(Simulation *sim, QueueEntry *entry)
+static inline bool agenda_add_now_quickly(Simulation *sim, QueueEntry *entry)
 {
-    sim->foreground_added += !entry->daemon;
-    queue_insert_due(&sim->queue, entry);
+    bool foreground = !entry->daemon, added = queue_insert_now_quickly(&sim->queue, entry);
+    if (added)
+        sim->foreground_added += foreground;
+    return added;
 }
 
 static inline void agenda_remove(Simulation *sim, QueueEntry *entry)

@@ -93,9 +93,7 @@ static inline void resume_by(Simulation *sim, SimProcess *process, SimTime time)
             return;
         agenda_remove(sim, &process->entry);
     }
-    if (time == sim->queue.now && process->entry.priority == SIM_PRIORITY_DEFAULT)
-        agenda_add_due(sim, &process->entry);
-    else
+    if (time != sim->queue.now || !agenda_add_now_quickly(sim, &process->entry))
         agenda_add(sim, &process->entry, time);
 }
 
