@@ -11,7 +11,8 @@ endforeach()
 add_test(NAME engine.example COMMAND producer_consumer)
 set_tests_properties(engine.example PROPERTIES PASS_REGULAR_EXPRESSION "^${expected}$")
 
-set(scenarios registers big_array chosen_size huge_array recursion crowd_recursion crowd_array)
+set(scenarios registers big_array chosen_size huge_array recursion threads crowd_recursion
+    crowd_array)
 
 add_executable(engine_stacks stacks.c)
 target_link_libraries(engine_stacks PRIVATE hwkit)
@@ -51,12 +52,20 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   file(GLOB_RECURSE runtime_headers ${runtime}/*.h)
   set(cross_cc aarch64-linux-gnu-gcc -O2 -Wall -Wextra -Werror ${runtime_options}
       -I${runtime}/include)
-  add_custom_command(OUTPUT hwkit_aarch64.o DEPENDS ${runtime_sources} ${runtime_headers}
-    COMMAND ${cross_cc} -D_GNU_SOURCE -I${runtime} -r ${runtime_sources} -o hwkit_aarch64.o VERBATIM)
-  foreach(source tests/engine/stacks.c)
+  foreach(source IN LISTS runtime_sources)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${runtime} OUTPUT_VARIABLE name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    add_custom_command(OUTPUT ${name}.o DEPENDS ${source} ${runtime_headers} VERBATIM
+                       COMMAND ${cross_cc} -D_GNU_SOURCE -I${runtime} -c ${source} -o ${name}.o)
+    list(APPEND objects ${name}.o)
+  endforeach()
+  add_custom_command(OUTPUT hwkit_aarch64.a DEPENDS ${objects} VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -E rm -f hwkit_aarch64.a
+                     COMMAND aarch64-linux-gnu-ar rcs hwkit_aarch64.a ${objects})
+  foreach(source tests/engine/stacks.c components/fir/fir.c)
     cmake_path(GET source STEM name)
-    add_custom_command(OUTPUT ${name}_aarch64 DEPENDS ${PROJECT_SOURCE_DIR}/${source} hwkit_aarch64.o
-      COMMAND ${cross_cc} -static ${PROJECT_SOURCE_DIR}/${source} hwkit_aarch64.o -lm
+    add_custom_command(OUTPUT ${name}_aarch64 DEPENDS ${PROJECT_SOURCE_DIR}/${source} hwkit_aarch64.a
+      COMMAND ${cross_cc} -static ${PROJECT_SOURCE_DIR}/${source} hwkit_aarch64.a -lm
               -o ${name}_aarch64 VERBATIM)
     list(APPEND programs ${name}_aarch64)
   endforeach()
@@ -64,4 +73,5 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   foreach(scenario IN LISTS scenarios)
     add_test(NAME engine.aarch64.${scenario} COMMAND qemu-aarch64 stacks_aarch64 ${scenario})
   endforeach()
+  add_test(NAME engine.aarch64.fir COMMAND qemu-aarch64 fir_aarch64)
 endif()

@@ -2,6 +2,7 @@
 // needs no test library, so that it also runs cross-compiled.
 #include <hwkit/sim.h>
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -114,6 +115,22 @@ static bool recursion(Simulation *sim)
     return named && culprit_is_named(sim, recurse, 0);
 }
 
+static void *recursion_in_thread(void *sim)
+{
+    return recursion(sim) ? sim : NULL;
+}
+
+static bool threads(Simulation *sim)
+{
+    Simulation *other = sim_new();
+    pthread_t thread;
+    void *named = NULL;
+    bool holds = pthread_create(&thread, NULL, recursion_in_thread, other) == 0 && recursion(sim) &&
+                 pthread_join(thread, &named) == 0 && named;
+    sim_free(other);
+    return holds;
+}
+
 static bool crowd_recursion(Simulation *sim)
 {
     spawn_crowd(sim);
@@ -167,6 +184,7 @@ int main(int argc, char **argv)
         {"chosen_size", chosen_size},
         {"huge_array", huge_array},
         {"recursion", recursion},
+        {"threads", threads},
         {"crowd_recursion", crowd_recursion},
         {"crowd_array", crowd_array},
         {"crowd_memory", crowd_memory},
