@@ -107,6 +107,43 @@ TEST(a_tie_with_a_timeout_goes_to_what_was_scheduled_first)
     assert_trace("got=1@5 got=0@5 ");
 }
 
+BODY(wait_and_trace)
+{
+    sim_wait_event(sim, arg);
+    trace("%s", sim_process_name(sim_self(sim)));
+}
+
+TEST(woken_processes_resume_by_priority)
+{
+    SimEvent *go = sim_event_new(test_sim, "go", NULL, NULL);
+    sim_spawn(test_sim, "a", wait_and_trace, go);
+    SimProcess *keen = sim_spawn(test_sim, "keen", wait_and_trace, go);
+    sim_spawn(test_sim, "b", wait_and_trace, go);
+    sim_run_until(test_sim, 1);
+    sim_process_set_priority(keen, -1);
+    sim_event_notify(go);
+    assert_clean_run();
+    assert_trace("keen@1 a@1 b@1 ");
+}
+
+TEST(a_listing_shows_each_kind_of_wait_and_daemons_are_let_go)
+{
+    SimEvent *go = sim_event_new(test_sim, "go", NULL, NULL);
+    sim_spawn(test_sim, "timed", wait_five, go);
+    SimProcess *patient = sim_spawn(test_sim, "patient", wait_and_trace, go);
+    SimProcess *sleeper = sim_spawn(test_sim, "sleeper", sleep_thrice, (void *)40);
+    sim_run_until(test_sim, 1);
+    sim_process_set_daemon(patient, true);
+    sim_process_set_daemon(sleeper, true);
+    sim_warn(test_sim, "still here:");
+    sim_print_processes(test_sim, sim_log(test_sim));
+    assert_logged("hwkit: warning: at 1 ps: still here:\n");
+    assert_logged("process 'timed' waits for event 'go', until 5 ps\n");
+    assert_logged("service 'patient' waits for event 'go'\n  service 'sleeper' resumes at 40 ps\n");
+    assert_int_equal(sim_run(test_sim), 0);
+    assert_trace("got=0@5 ");
+}
+
 BODY(block_then_sleep)
 {
     sim_block(sim, NULL, NULL, NULL);
@@ -204,6 +241,8 @@ int main(void)
         CASE(a_tree_of_processes_reuses_stacks),
         CASE(the_first_event_or_the_timeout_ends_a_wait),
         CASE(a_tie_with_a_timeout_goes_to_what_was_scheduled_first),
+        CASE(woken_processes_resume_by_priority),
+        CASE(a_listing_shows_each_kind_of_wait_and_daemons_are_let_go),
         CASE(the_earliest_wake_counts_and_never_cuts_a_sleep_short),
         CASE(misuse_is_named),
         CASE(a_process_can_run_another_simulation),
