@@ -95,37 +95,6 @@ static bool is_directive(const SourceText *source, unsigned index, const char *p
     return g_str_has_prefix(name + strspn(name, " \t"), prefix);
 }
 
-// Moves past what produced no output: conditionals, the text that they exclude, and includes.
-static bool seek_line(Unit *unit, SourceCursor *cursor, unsigned next_token)
-{
-    const SourceText *source = cursor->source;
-    if (!source)
-        return false;
-    unsigned skipped = cursor->next;
-    while (lexeme_at(source, cursor->next)->kind != LEXEME_END &&
-           lexeme_at(source, cursor->next)->line < cursor->line)
-        cursor->next++;
-    if (skipped < cursor->next && is_directive(source, skipped, "if")) {
-        Piece comment = piece_of(cursor, PIECE_COMMENT, skipped, skipped + 1);
-        comment.end = comment.trail_end = comment.begin;
-        add_piece(unit, comment, next_token, next_token);
-    }
-    const Lexeme *found = lexeme_at(source, cursor->next);
-    return found->kind != LEXEME_END && found->line == cursor->line && found->starts_line;
-}
-
-void align_macro(Unit *unit, SourceCursor *cursor, const Macro *macro)
-{
-    Piece piece = piece_without_text(cursor, PIECE_MACRO);
-    if (seek_line(unit, cursor, unit->tokens->len) &&
-        is_directive(cursor->source, cursor->next, macro->definition ? "define" : "undef")) {
-        piece = piece_of(cursor, PIECE_MACRO, cursor->next, cursor->next + 1);
-        cursor->next++;
-    }
-    piece.macro = macro;
-    add_piece(unit, piece, unit->tokens->len, unit->tokens->len);
-}
-
 static unsigned skip_arguments(const SourceText *source, unsigned index)
 {
     unsigned depth = 0;
@@ -184,6 +153,54 @@ static GArray *split_line(const Unit *unit, const SourceText *source, unsigned i
             g_array_append_val(segments, next);
     } while (!lexeme_at(source, index)->starts_line);
     return segments;
+}
+
+// Output can start in the middle of a line, after arguments on several lines that came to nothing.
+static bool reaches_line(const Unit *unit, const SourceText *source, unsigned index, unsigned line)
+{
+    if (lexeme_at(source, index)->line >= line)
+        return true;
+    if (!lexeme_at(source, index)->starts_line)
+        return false;
+    unsigned after = skip_invocation(unit, source, index);
+    for (unsigned i = index; i < after; i++)
+        if (lexeme_at(source, i)->kind == LEXEME_DIRECTIVE)
+            return false;
+    const Lexeme *next = lexeme_at(source, after);
+    return after > index && next->line == line && !next->starts_line;
+}
+
+// Moves past what produced no output: conditionals, the text that they exclude, and includes.
+static bool seek_line(Unit *unit, SourceCursor *cursor, unsigned next_token)
+{
+    const SourceText *source = cursor->source;
+    if (!source)
+        return false;
+    unsigned skipped = cursor->next;
+    bool is_found = false;
+    while (!is_found && lexeme_at(source, cursor->next)->kind != LEXEME_END) {
+        is_found = reaches_line(unit, source, cursor->next, cursor->line);
+        cursor->next += !is_found;
+    }
+    if (skipped < cursor->next && is_directive(source, skipped, "if")) {
+        Piece comment = piece_of(cursor, PIECE_COMMENT, skipped, skipped + 1);
+        comment.end = comment.trail_end = comment.begin;
+        add_piece(unit, comment, next_token, next_token);
+    }
+    const Lexeme *found = lexeme_at(source, cursor->next);
+    return is_found && found->line <= cursor->line && found->starts_line;
+}
+
+void align_macro(Unit *unit, SourceCursor *cursor, const Macro *macro)
+{
+    Piece piece = piece_without_text(cursor, PIECE_MACRO);
+    if (seek_line(unit, cursor, unit->tokens->len) &&
+        is_directive(cursor->source, cursor->next, macro->definition ? "define" : "undef")) {
+        piece = piece_of(cursor, PIECE_MACRO, cursor->next, cursor->next + 1);
+        cursor->next++;
+    }
+    piece.macro = macro;
+    add_piece(unit, piece, unit->tokens->len, unit->tokens->len);
 }
 
 static bool run_matches(const Unit *unit, const SourceText *source, const Segment *run, unsigned at)

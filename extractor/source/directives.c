@@ -2,7 +2,7 @@
 // that cannot be used gives a warning and no Directive.
 #include "source/constant.h"
 #include "source/describe.h"
-#include "source/writer.h"
+#include "source/printer.h"
 
 #include <string.h>
 

@@ -38,7 +38,7 @@ typedef struct {
     GHashTable *by_symbol; // Symbol to a GSList of its contexts
     GHashTable *cells;     // those that are set, for fields, statics and memory
     Context *context;
-    const Node *region; // the stripped node being analysed in a hardware function
+
     bool changed;
     bool reports;
 } Analysis;
@@ -82,7 +82,9 @@ static Context *context_for(Analysis *analysis, Context wanted)
 
 static void report(const Analysis *analysis, Fault fault)
 {
-    const Node *region = analysis->region;
+    const Node *region = fault.node;
+    while (region && !region->stripped)
+        region = region->parent;
     bool is_argument = region && region->kind == CXCursor_CallExpr && fault.node != region;
     const Fault *cause = &fault;
     while (cause->callee)
@@ -479,8 +481,7 @@ static void analyse(Analysis *analysis, Context *context)
     if (context->is_hardware) {
         for (Node *node = root; node; node = node_advance(node, root, !node->stripped))
             if (node->stripped)
-                evaluate(analysis, (Node *)(analysis->region = node));
-        analysis->region = NULL;
+                evaluate(analysis, node);
         return;
     }
     for (int i = 0; i < clang_Cursor_getNumArguments(root->cursor); i++) {

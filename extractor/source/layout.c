@@ -131,13 +131,22 @@ static void check_node(const Slice *slice, Node *node)
         refuse(slice, node, node->type, "the overlap of the members of");
 }
 
+// Unevaluated code counts too: a size may be an array's bound or an enumerator's value.
+static void check_tree(const Slice *slice, const Part *part, Node *root)
+{
+    for (Node *node = root; node; node = node_advance(node, root, !node->stripped))
+        if (!node->stripped && part->texts[node->at])
+            check_node(slice, node);
+}
+
 void check_layout(const Slice *slice)
 {
-    FOR_EACH (Symbol, symbol, slice->symbols) {
-        Node *root = symbol->linked == symbol ? symbol->definition : NULL;
-        // Unevaluated code counts too: a size may be an array's bound or an enumerator's value.
-        for (Node *node = root; node; node = node_advance(node, root, !node->stripped))
-            if (!node->stripped && !unit_token(node->unit, node->at)->stripped)
-                check_node(slice, node);
+    FOR_EACH (Part, part, slice->parts) {
+        FOR_EACH (Item, item, part->unit->items) {
+            FOR_EACH (Node, tag, item->tags)
+                check_tree(slice, part, tag);
+            FOR_EACH (Node, declarator, item->declarators)
+                check_tree(slice, part, declarator);
+        }
     }
 }

@@ -13,7 +13,11 @@ static const struct {
     {LIBRARY_BUILT, "math.h",
      "sqrt sqrtf fabs fabsf copysign copysignf floor floorf ceil ceilf trunc truncf round roundf "
      "rint rintf nearbyint nearbyintf lround lroundf llround llroundf lrint lrintf llrint llrintf"},
-    {LIBRARY_MATH, NULL, "sin sinf cos cosf exp expf log logf fmin fminf fmax fmaxf"},
+    {LIBRARY_SUPPLIED, "include/hwkit/hwkit_math.h",
+     "sin sinf cos cosf exp expf log logf fmin fminf fmax fmaxf"},
+    {LIBRARY_SUPPLIED, "share/hwkit/hwkit_libc.h",
+     "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper "
+     "isxdigit tolower toupper htonl htons ntohl ntohs strcat strncat strrchr strstr"},
     {LIBRARY_PORT, NULL,
      "hw_read hw_read_last hw_write hw_write_last hw_try_read hw_try_read_last hw_try_write "
      "hw_try_write_last"},
@@ -40,8 +44,7 @@ LibraryFunction library_function(const Symbol *function)
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
         bool is_lookalike = functions[i].kind == LIBRARY_PORT && function->declarations->len;
         if (is_one_of(name, functions[i].names) && !is_lookalike)
-            return (LibraryFunction){functions[i].kind, name,
-                                     is_builtin ? NULL : functions[i].header};
+            return (LibraryFunction){functions[i].kind, name, functions[i].header};
     }
     if (function->origin.kind == ORIGIN_RUNTIME)
         return (LibraryFunction){LIBRARY_RUNTIME, name, NULL};

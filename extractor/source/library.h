@@ -6,7 +6,7 @@
 typedef enum {
     LIBRARY_NONE,     // the sources define it
     LIBRARY_BUILT,    // the compiler turns it into hardware
-    LIBRARY_MATH,     // replaced by its namesake in hwkit_math.h
+    LIBRARY_SUPPLIED, // replaced by hwkit_NAME, from a header of ours
     LIBRARY_PORT,     // a stream operation
     LIBRARY_STRIPPED, // simulation-only without a mark
     LIBRARY_RUNTIME,  // the rest of hwkit's API
@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     LibraryKind kind;
     const char *name;   // without any `__builtin_`
-    const char *header; // that declares it, for a call with no declaration; may be NULL
+    const char *header; // that declares it, or for LIBRARY_SUPPLIED its path in our prefix
 } LibraryFunction;
 
 LibraryFunction library_function(const Symbol *function);

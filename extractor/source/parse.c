@@ -334,7 +334,7 @@ bool unit_parse(Unit *unit, CXIndex index, Diags *diags)
     g_autofree char *prelude = support_path("share/hwkit/extract/prelude.h");
     struct CXUnsavedFile text = {"expanded.c", unit->expanded, strlen(unit->expanded)};
     const char *flags[] = {"-undef", "-DSIM_ONLY=", "-include", prelude, NULL};
-    if (!g_hash_table_contains(unit->macros, g_intern_string("HWKIT_EXTRACTING_COMPONENTS")))
+    if (!g_hash_table_contains(unit->macros, g_intern_string("HWKIT_NEEDS_PRELUDE")))
         flags[2] = NULL;
     unit->parsed = parse_text(index, &text, 1, flags);
     unit->items = unit_list(unit);

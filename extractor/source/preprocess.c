@@ -1,5 +1,5 @@
 // Runs clang's preprocessor and reads its output into tokens, pieces and macros. The marks and
-// port operations come through unexpanded: share/hwkit/extract undefines them.
+// port operations come through unexpanded: see share/hwkit/extract.
 #include "base/support.h"
 #include "base/tool.h"
 #include "source/align.h"
@@ -107,7 +107,8 @@ static void read_macro(Reader *reader, const char *line)
     g_autofree char *copy = g_strndup(name, length);
     Macro *macro = unit_allocate(unit, sizeof *macro);
     *macro = (Macro){.name = g_intern_string(copy), .origin = file->origin};
-    if (g_str_has_prefix(line, "#define")) {
+    bool is_identity = name[length] && g_str_equal(name + length + 1, copy);
+    if (g_str_has_prefix(line, "#define") && (!is_identity || file->origin.kind == ORIGIN_USER)) {
         char *definition = g_strdup(line);
         g_ptr_array_add(unit->owned, definition);
         macro->definition = definition;
@@ -248,7 +249,9 @@ static Tool *preprocessor_new(const char *path, const SourceRequest *request)
     g_autofree char *overrides = support_path("share/hwkit/extract");
     g_autofree char *runtime = support_path("include");
     Tool *clang = tool_new(HWKIT_CLANG, "clang");
-    tool_add(clang, "-E", "-dD", "-dI", "-w", "-fno-caret-diagnostics", "-DHWKIT_EXTRACT", NULL);
+    tool_add(clang, "-E", "-dD", "-dI", "-w", "-fno-caret-diagnostics", NULL);
+    tool_add(clang, "-D__NO_CTYPE",
+             NULL); // glibc then has functions for isdigit and its kin, not tables
     for (const char *const *flag = source_dialect_flags; *flag; flag++)
         tool_add(clang, *flag, NULL);
     tool_add(clang, "-I", overrides, "-I", runtime, NULL);

@@ -105,7 +105,7 @@ static void follow_word(Slice *slice, Part *part, const Symbol *user, unsigned i
     } else if (symbol && symbol->at_file_scope) {
         need(slice, symbol,
              (Reach){user, token_pos(part->unit, index), token_is(part->unit, index + 1, "(")});
-        if (symbol->kind == SYMBOL_FUNCTION && library_function(symbol).kind == LIBRARY_MATH) {
+        if (symbol->kind == SYMBOL_FUNCTION && library_function(symbol).kind == LIBRARY_SUPPLIED) {
             g_autofree char *ours = g_strconcat("hwkit_", library_function(symbol).name, NULL);
             part->texts[index] = g_intern_string(ours);
         }
@@ -167,8 +167,8 @@ static void keep_symbol(Slice *slice, Symbol *symbol)
     LibraryFunction library = {LIBRARY_NONE, NULL, NULL};
     if (symbol->kind == SYMBOL_FUNCTION)
         library = library_function(symbol);
-    if (library.kind == LIBRARY_MATH) {
-        slice->uses_math = true;
+    if (library.kind == LIBRARY_SUPPLIED) {
+        g_hash_table_add(slice->own_headers, (char *)library.header);
         return;
     }
     const char *header = library.header ? library.header : symbol->origin.header;
@@ -252,10 +252,13 @@ Slice *slice_new(const Program *program, Symbol *top, const Component *component
         .shared = g_ptr_array_new(),
         .passed = g_hash_table_new(NULL, NULL),
         .headers = g_hash_table_new(NULL, NULL),
+        .own_headers = g_hash_table_new(g_str_hash, g_str_equal),
         .renamed = g_hash_table_new(NULL, NULL),
     };
     FOR_EACH (Unit, unit, program->units)
         g_ptr_array_add(slice->parts, g_memdup2(&(Part){unit, NULL}, sizeof(Part)));
+    if (component)
+        g_hash_table_add(slice->own_headers, "share/hwkit/hwkit_ports.h");
     need(slice, top, (Reach){0});
     FOR_EACH (Symbol, symbol, slice->symbols)
         keep_symbol(slice, symbol);
@@ -278,6 +281,7 @@ void slice_free(Slice *slice)
     g_ptr_array_unref(slice->shared);
     g_hash_table_unref(slice->passed);
     g_hash_table_unref(slice->headers);
+    g_hash_table_unref(slice->own_headers);
     g_hash_table_unref(slice->renamed);
     g_free(slice);
 }

@@ -14,15 +14,15 @@ typedef struct {
     const Program *program;
     const Component *component; // NULL for a plain function
     Symbol *top;
-    GPtrArray *parts;     // of Part, in the program's order
-    GHashTable *reached;  // each file-scope Symbol needed, to how it was first reached
-    GPtrArray *symbols;   // the same, nearest to the top first
-    GPtrArray *functions; // of Symbol: those defined, each after the ones it calls
-    GPtrArray *shared;    // of Symbol: the globals that the testbench uses too
-    GHashTable *passed;   // the set of globals whose address the testbench may pass to the top
-    GHashTable *headers;  // the interned names of the system headers needed
-    bool uses_math;
-    GHashTable *renamed; // Symbol to its name in the extracted C, if that differs
+    GPtrArray *parts;        // of Part, in the program's order
+    GHashTable *reached;     // each file-scope Symbol needed, to how it was first reached
+    GPtrArray *symbols;      // the same, nearest to the top first
+    GPtrArray *functions;    // of Symbol: those defined, each after the ones it calls
+    GPtrArray *shared;       // of Symbol: the globals that the testbench uses too
+    GHashTable *passed;      // the set of globals whose address the testbench may pass to the top
+    GHashTable *headers;     // the interned names of the system headers needed
+    GHashTable *own_headers; // the paths, in our prefix, of those that go beside the extracted C
+    GHashTable *renamed;     // Symbol to its name in the extracted C, if that differs
 } Slice;
 
 // Follows every name from the top, stripping each definition as it is reached.

@@ -90,30 +90,9 @@ static Kernel *extract(Slice *slice)
     return kernel;
 }
 
-static const Piece *piece_at(const Unit *unit, unsigned token)
-{
-    return unit_piece(unit, unit_token(unit, token)->piece);
-}
-
 static Definition locate(const Symbol *symbol)
 {
-    const Node *node = symbol->definition;
-    const Unit *unit = symbol->unit;
-    const Piece *name = piece_at(unit, node->at);
-    const Piece *last = piece_at(unit, node->item->last);
-    const Piece *body = piece_at(unit, unit_token(unit, node->item->last)->partner);
-    return (Definition){
-        .name = symbol->name,
-        .unit = unit->path,
-        .file = name->pos.file,
-        .begin = piece_at(unit, node->item->first)->begin,
-        .name_begin = name->begin,
-        .body_begin = body->begin,
-        .end = last->end,
-        .is_static = !symbol->is_external,
-        .from_macro =
-            name->kind != PIECE_TOKEN || body->kind != PIECE_TOKEN || last->kind != PIECE_TOKEN,
-    };
+    return (Definition){symbol->name, symbol->unit->path, symbol_pos(symbol).file};
 }
 
 static bool needs_clang(const Unit *unit)

@@ -11,19 +11,11 @@ typedef struct {
     const char *top;     // a component or a function; NULL for every component
 } SourceRequest;
 
-// Where a function or a global is defined. Paths are interned and spelled as the compiler opened
-// them. Offsets count bytes of `file` as it is on disk.
+// Where a function or a global is defined. All three are interned.
 typedef struct {
-    const char *name; // interned; as the user's translation unit knows it
+    const char *name; // as the user's translation unit knows it
     const char *unit; // the entry of SourceRequest.files whose translation unit holds it
-    const char *file; // `unit` itself, or a file that it includes
-    size_t begin;     // of the definition, with its specifiers
-    size_t name_begin;
-    size_t body_begin; // a function's opening brace
-    size_t end;        // just past the closing brace or the semicolon
-    bool is_static;
-    // A macro writes the name or a brace, so those offsets are of the macro's invocation.
-    bool from_macro;
+    const char *file; // `unit` itself, or a file that it includes, spelled as clang opened it
 } Definition;
 
 typedef struct {

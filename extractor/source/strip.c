@@ -1,5 +1,6 @@
 // Strips the simulation-only code in one definition: marked statements, calls of marked functions
-// and of printf's kin, assignments to marked objects, and locals that only such code uses.
+// and of printf's kin, assignments to marked objects, and the guards and locals that only serve
+// these.
 //
 //     if (x > 9) printf("big\n"); else y++, SIM_ONLY misses++;
 //     if (x > 9) {} else y++, (void)0;
@@ -76,6 +77,45 @@ static bool should_strip(const Node *node)
         return false;
     return (first_with_marks(node) < node->first || is_simulation_only(node)) &&
            node_is_discarded(node);
+}
+
+static bool is_empty(const Node *statement)
+{
+    return statement->stripped || statement->kind == CXCursor_NullStmt;
+}
+
+// Whether all that a node does is to hold or guard stripped code, as `if (verbose) printf(...);`.
+static bool is_left_idle(const Node *node)
+{
+    const Node *guard = node->child;
+    if (node->kind == CXCursor_DoStmt) {
+        guard = node->child->next;
+        if (guard->first != guard->last || !token_is(node->unit, guard->first, "0"))
+            return false;
+    } else if (node->kind == CXCursor_CompoundStmt) {
+        guard = NULL;
+    } else if (node->kind != CXCursor_IfStmt && !node_is_binary(node, CXBinaryOperator_LAnd) &&
+               !node_is_binary(node, CXBinaryOperator_LOr)) {
+        return false;
+    }
+    bool holds_stripped = false;
+    FOR_EACH_CHILD(child, node)
+    {
+        if (child != guard && !is_empty(child))
+            return false;
+        holds_stripped |= child->stripped;
+    }
+    return holds_stripped && node_is_statement(node) && !(guard && node_has_effects(guard));
+}
+
+static void strip_idle_guards(Node *node)
+{
+    if (node->stripped || node->unevaluated)
+        return;
+    FOR_EACH_CHILD(child, node)
+    strip_idle_guards(child);
+    if (is_left_idle(node))
+        strip_node(node);
 }
 
 static bool is_within(const Node *node, const Node *region, bool (*is_wanted)(const Node *))
@@ -242,5 +282,6 @@ void strip_definition(const Slice *slice, Symbol *symbol)
             strip_initializers(slice, node);
     }
     check_jumps(slice, root);
+    strip_idle_guards(root);
     strip_idle_locals(root);
 }

@@ -24,13 +24,28 @@ static void refuse_io(const Slice *slice, const Node *use)
               "do it in the testbench and pass the data through a port, or %s", MARK_HINT);
 }
 
+// Releasing memory or a file is the same problem as acquiring it.
+static bool only_releases(const Slice *slice, LibraryFunction library)
+{
+    static const char releasers[] = "free munmap fclose close pclose";
+    if (!is_one_of(library.name, releasers))
+        return false;
+    FOR_EACH (Symbol, symbol, slice->symbols)
+        if (symbol->kind == SYMBOL_FUNCTION && !is_one_of(symbol->name, releasers) &&
+            library_function(symbol).kind == library.kind)
+            return true;
+    return false;
+}
+
 static void check_function_use(const Slice *slice, const Node *use)
 {
     LibraryFunction library = library_function(use->symbol);
+    if (library.kind != LIBRARY_NONE && only_releases(slice, library))
+        return;
     switch (library.kind) {
     case LIBRARY_NONE:
     case LIBRARY_BUILT:
-    case LIBRARY_MATH:
+    case LIBRARY_SUPPLIED:
     case LIBRARY_VARARGS: break; // the function that takes them is refused
     case LIBRARY_PORT:
         if (!slice->component)

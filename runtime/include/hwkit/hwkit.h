@@ -6,8 +6,3 @@
 #include <hwkit/hw_probe.h>
 #include <hwkit/hw_stream.h>
 #include <hwkit/sim.h>
-
-// The extractor reads the same macros in a form that is easier to analyse.
-#ifdef HWKIT_EXTRACT
-#include <hwkit_extract.h>
-#endif

@@ -1,4 +1,4 @@
-// What the extractor's parser makes of the names that hwkit_extract.h kept from being expanded.
+// What the extractor's parser makes of the names that the headers in hwkit/ keep unexpanded.
 #define HW_COMPONENT(...)
 
 struct HwStream;

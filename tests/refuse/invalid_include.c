@@ -1,0 +1,2 @@
+#error "no configuration" // refuse invalid-c
+#include "absent.h" // refuse invalid-c

@@ -1,0 +1,3 @@
+int count;
+
+void tally() { count++; }
