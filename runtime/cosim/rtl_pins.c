@@ -121,7 +121,7 @@ static void bind_taps(RtlInstance *rtl)
     taps->outputs = sim_alloc(instance->sim, file->count * sizeof(HwPin *));
     for (size_t i = 0; taps->outputs && i < file->count; i++) {
         const HwField *field = &file->fields[i];
-        if (field->map.is_output && !hw_register_is_window(&field->map))
+        if (field->map.is_output && !field->is_window)
             taps->outputs[i] = pin(rtl, "tap_", field->design->pin, 8 * field->map.size, OUTPUT);
     }
 }

@@ -132,7 +132,7 @@ static void compare_outputs(Shadow *shadow, const LogEntry *end)
 {
     const HwRegisterFile *file = &shadow->instance->registers;
     for (const HwField *field = file->fields; field < file->fields + file->count; field++) {
-        if (!field->map.is_output || hw_register_is_window(&field->map))
+        if (!field->map.is_output || field->is_window)
             continue;
         HwDifference difference;
         shadow->instance->world->compared++;

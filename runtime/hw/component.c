@@ -153,6 +153,7 @@ static bool init_state(HwInstance *instance)
     timed->first_cycle = sim_clock_cycle_from(instance->clock, sim_now(instance->sim));
     instance->cycle = timed->first_cycle;
     instance->bus_free = timed->first_cycle + 1;
+    instance->plain_bus = !instance->world->settings.stall && !instance->level->issue;
     instance->bus_stalls = sim_random_stream(instance->sim, instance->name);
     return true;
 }

@@ -77,7 +77,7 @@ void hw_control_done(HwInstance *instance, uint64_t cycle)
 
 static void write_field(HwField *field, uint32_t offset, uint32_t value, unsigned strobes)
 {
-    if (field->map.is_output && !hw_register_is_window(&field->map))
+    if (field->map.is_output && !field->is_window)
         return;
     uint64_t byte = 0;
     unsigned lanes = hw_register_word(&field->map, offset, &byte);

@@ -14,6 +14,9 @@ typedef struct HwInstance HwInstance;
 // A register or window.
 typedef struct {
     HwRegister map;
+    size_t place; // in the component
+    bool is_window;
+    bool is_dense; // the map holds its bytes without gaps
     const HwEntry *entry;
     const HwDesignPort *design; // NULL without glue
     unsigned char *kernel_side; // in the component or the timed state
@@ -85,7 +88,20 @@ bool hw_registers_init(HwInstance *instance, void *state);
 // The field whose place in the map, ap_vld included, holds `offset`; or NULL.
 HwField *hw_field_at_address(const HwRegisterFile *file, uint64_t offset);
 // The field that holds the component's byte `place`; or NULL.
-HwField *hw_field_at_place(const HwRegisterFile *file, size_t place);
+static inline HwField *hw_field_at_place(const HwRegisterFile *file, size_t place)
+{
+    for (size_t low = 0, high = file->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        HwField *field = file->by_place[middle];
+        if (place - field->place < field->map.size)
+            return field;
+        if (place < field->place)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return NULL;
+}
 // Room for a whole value of the field, made on first use; NULL if memory ran out.
 unsigned char *hw_field_scratch(Simulation *sim, HwField *field);
 // Copies packed input registers to the kernel's side.

@@ -18,24 +18,68 @@ static bool owns_windows(HwInstance *instance, uint64_t cycle)
     return false;
 }
 
-static void wait_for_edge(const HwInstance *instance, uint64_t cycle)
+static inline void wait_for_edge(const HwInstance *instance, uint64_t cycle)
 {
     SimTime time = hw_instance_edge(instance, cycle);
-    if (time > sim_now(instance->sim))
-        sim_wait_until(instance->sim, time);
+    if (time > hw_engine_now(instance->sim))
+        hw_engine_wait_until(instance->sim, time);
 }
+
+// The cycle from which the next access has the bus.
+static inline uint64_t claim_bus(HwInstance *instance)
+{
+    uint64_t first = instance->bus_free;
+    if (hw_engine_now(instance->sim) >= hw_instance_edge(instance, first))
+        first = sim_clock_cycle(instance->clock) + 1;
+    instance->accesses++;
+    if (instance->dozing)
+        sim_wake_at(instance->process, hw_instance_edge(instance, first));
+    return first;
+}
+
+// ---- The usual access: no stalls, pins, listeners or window ----
+
+static inline bool is_plain(const HwInstance *instance, const HwField *field)
+{
+    return instance->plain_bus && !sim_probe_active(&instance->bus_probe) &&
+           !(field && field->is_window) && hw_engine_self(instance->sim);
+}
+
+// Waits for the edge at which a write takes effect, and gives its cycle.
+static inline uint64_t await_plain_write(HwInstance *instance)
+{
+    uint64_t cycle = claim_bus(instance) + 1;
+    instance->bus_free = cycle + 2;
+    SimTime time = hw_instance_edge(instance, cycle);
+    instance->world->last_access = time;
+    hw_engine_wait_until(instance->sim, time);
+    return cycle;
+}
+
+static inline uint32_t read_plainly(HwInstance *instance, HwField *field, uint32_t offset)
+{
+    uint64_t cycle = claim_bus(instance);
+    instance->bus_free = cycle + 2;
+    wait_for_edge(instance, cycle - 1);
+    uint32_t value = hw_control_read(instance, cycle, field, offset);
+    SimTime time = hw_instance_edge(instance, cycle + 1);
+    if (field)
+        instance->world->last_access = time;
+    hw_engine_wait_until(instance->sim, time);
+    return value;
+}
+
+// ---- Any access ----
 
 // Reserves the bus, and gives the cycle in which the access takes effect.
 static uint64_t plan(HwInstance *instance, HwAccess *access, bool to_window)
 {
     unsigned stall = instance->world->settings.stall;
-    uint64_t draw = 3 * instance->accesses++;
+    uint64_t draw = 3 * instance->accesses;
     access->address_delay = hw_stall_cycles(instance->bus_stalls, stall, draw);
     access->data_delay = hw_stall_cycles(instance->bus_stalls, stall, draw + 1);
     access->response_delay = hw_stall_cycles(instance->bus_stalls, stall, draw + 2);
-    access->first = instance->bus_free;
-    if (sim_now(instance->sim) >= hw_instance_edge(instance, access->first))
-        access->first = sim_clock_cycle(instance->clock) + 1;
+    access->first = claim_bus(instance);
 
     uint64_t address = access->first + access->address_delay;
     if (access->is_write) {
@@ -62,16 +106,14 @@ static uint32_t perform(HwInstance *instance, HwField *field, bool is_write, uin
                        .value = value,
                        .strobes = strobes,
                        .field = field,
-                       .caller = sim_self(sim)};
+                       .caller = hw_engine_self(sim)};
     if (!access.caller) {
         sim_fail_at(sim, HW_STATUS_FAILED, where,
                     "a register access takes time, so it belongs in a process (see sim_spawn)");
         return 0;
     }
-    bool to_window = field && hw_register_is_window(&field->map);
+    bool to_window = field && field->is_window;
     uint64_t effect = plan(instance, &access, to_window);
-    if (instance->dozing)
-        sim_wake_at(instance->process, hw_instance_edge(instance, access.first));
     if (instance->level->issue)
         instance->level->issue(instance, &access);
 
@@ -106,6 +148,22 @@ static uint32_t perform(HwInstance *instance, HwField *field, bool is_write, uin
     return access.value;
 }
 
+static inline uint32_t read_word(HwInstance *instance, HwField *field, uint32_t offset,
+                                 const char *where)
+{
+    return is_plain(instance, field) ? read_plainly(instance, field, offset)
+                                     : perform(instance, field, false, offset, 0, 0xf, where);
+}
+
+static inline void write_word(HwInstance *instance, HwField *field, uint32_t offset, uint32_t value,
+                              unsigned strobes, const char *where)
+{
+    if (is_plain(instance, field))
+        hw_control_write(instance, await_plain_write(instance), field, offset, value, strobes);
+    else
+        perform(instance, field, true, offset, value, strobes, where);
+}
+
 // ---- By offset ----
 
 static bool is_mapped(const HwInstance *instance, uint32_t offset, const char *where)
@@ -127,7 +185,7 @@ uint32_t host_bus_read(HwComponent *component, uint32_t offset, const char *wher
     HwField *field = hw_field_at_address(&instance->registers, offset);
     if (!field && instance->control.start)
         hw_world_note_poll(instance->world);
-    return perform(instance, field, false, offset, 0, 0xf, where);
+    return read_word(instance, field, offset, where);
 }
 
 void host_bus_write(HwComponent *component, uint32_t offset, uint32_t value, unsigned strobes,
@@ -135,8 +193,8 @@ void host_bus_write(HwComponent *component, uint32_t offset, uint32_t value, uns
 {
     HwInstance *instance = component->instance;
     if (is_mapped(instance, offset, where))
-        perform(instance, hw_field_at_address(&instance->registers, offset), true, offset, value,
-                strobes & 0xf, where);
+        write_word(instance, hw_field_at_address(&instance->registers, offset), offset, value,
+                   strobes & 0xf, where);
 }
 
 // ---- By field ----
@@ -148,7 +206,7 @@ static HwField *locate(HwComponent *component, const volatile void *place, size_
     const HwInstance *instance = component->instance;
     size_t offset = (uintptr_t)place - (uintptr_t)component;
     HwField *field = hw_field_at_place(&instance->registers, offset);
-    *byte = field ? offset - field->entry->offset : 0;
+    *byte = field ? offset - field->place : 0;
     if (field && size <= field->map.size - *byte)
         return field;
     if (field)
@@ -178,15 +236,16 @@ static Piece first_piece(const HwField *field, uint64_t byte, size_t size)
     return piece;
 }
 
-void host_field_write(HwComponent *component, const volatile void *place, const void *value,
-                      size_t size, const char *where)
+__attribute__((noinline)) static void write_field(HwComponent *component,
+                                                  const volatile void *place, const void *value,
+                                                  size_t size, const char *where)
 {
     HwInstance *instance = component->instance;
     uint64_t byte;
     HwField *field = locate(component, place, size, &byte, where);
     if (!field)
         return;
-    if (field->map.is_output && !hw_register_is_window(&field->map)) {
+    if (field->map.is_output && !field->is_window) {
         sim_fail_at(instance->sim, HW_STATUS_FAILED, where, "cannot set %s.%s: it is an output",
                     instance->name, field->entry->name);
         return;
@@ -194,14 +253,14 @@ void host_field_write(HwComponent *component, const volatile void *place, const 
     for (size_t done = 0; done < size;) {
         Piece piece = first_piece(field, byte + done, size - done);
         uint32_t word = hw_lanes_pack((const unsigned char *)value + done, piece.count);
-        perform(instance, field, true, piece.offset, word << 8 * piece.lane,
-                ((1U << piece.count) - 1) << piece.lane, where);
+        write_word(instance, field, piece.offset, word << 8 * piece.lane,
+                   ((1U << piece.count) - 1) << piece.lane, where);
         done += piece.count;
     }
 }
 
-void host_field_read(HwComponent *component, const volatile void *place, void *value, size_t size,
-                     const char *where)
+__attribute__((noinline)) static void read_field(HwComponent *component, const volatile void *place,
+                                                 void *value, size_t size, const char *where)
 {
     uint64_t byte;
     HwField *field = locate(component, place, size, &byte, where);
@@ -211,10 +270,49 @@ void host_field_read(HwComponent *component, const volatile void *place, void *v
     }
     for (size_t done = 0; done < size;) {
         Piece piece = first_piece(field, byte + done, size - done);
-        uint32_t word = perform(component->instance, field, false, piece.offset, 0, 0xf, where);
+        uint32_t word = read_word(component->instance, field, piece.offset, where);
         hw_lanes_unpack((unsigned char *)value + done, piece.count, word >> 8 * piece.lane);
         done += piece.count;
     }
+}
+
+// The register that holds these bytes within one bus word, if it can be reached plainly.
+static inline HwField *plain_field(const HwComponent *component, const volatile void *place,
+                                   size_t size, size_t *byte)
+{
+    const HwInstance *instance = component->instance;
+    size_t offset = (uintptr_t)place - (uintptr_t)component;
+    HwField *field = hw_field_at_place(&instance->registers, offset);
+    if (!field || !field->is_dense || !is_plain(instance, field))
+        return NULL;
+    *byte = offset - field->place;
+    return size - 1 < 4 - *byte % 4 && *byte + size <= field->map.size ? field : NULL;
+}
+
+void host_field_write(HwComponent *component, const volatile void *place, const void *value,
+                      size_t size, const char *where)
+{
+    size_t byte;
+    const HwField *field = plain_field(component, place, size, &byte);
+    if (!field || field->map.is_output) {
+        write_field(component, place, value, size, where);
+        return;
+    }
+    await_plain_write(component->instance);
+    hw_copy(field->bus_side + byte, value, size);
+}
+
+void host_field_read(HwComponent *component, const volatile void *place, void *value, size_t size,
+                     const char *where)
+{
+    size_t byte;
+    HwField *field = plain_field(component, place, size, &byte);
+    if (!field) {
+        read_field(component, place, value, size, where);
+        return;
+    }
+    uint32_t word = read_plainly(component->instance, field, (field->map.offset + byte) & ~3U);
+    hw_lanes_unpack(value, (unsigned)size, word >> 8 * (byte % 4));
 }
 
 uint32_t host_field_offset(HwComponent *component, const volatile void *place, const char *where)
@@ -242,7 +340,7 @@ void host_component_start(HwComponent *component, const char *where)
     if (instance->control.done || instance->opaque)
         host_bus_read(component, HW_CONTROL, where);
     uint32_t keep = instance->control.auto_restart ? HW_CONTROL_AUTO_RESTART : 0;
-    perform(instance, NULL, true, HW_CONTROL, HW_CONTROL_START | keep, 0xf, where);
+    write_word(instance, NULL, HW_CONTROL, HW_CONTROL_START | keep, 0xf, where);
 }
 
 static const char *launch_state(const HwControl *control)
@@ -265,12 +363,15 @@ void host_component_wait(HwComponent *component, const char *where)
     const HwControl *control = &instance->control;
     if (!is_launched(instance, where))
         return;
-    do {
+    for (;;) {
         while (!control->done && !(instance->opaque && control->start))
             if (!hw_bell_wait(&instance->done_bell, describe_done, instance, where))
                 return;
-    } while (!(host_bus_read(component, HW_CONTROL, where) & HW_CONTROL_DONE) &&
-             !sim_failed(instance->sim));
+        if (read_word(instance, NULL, HW_CONTROL, where) & HW_CONTROL_DONE ||
+            sim_failed(instance->sim))
+            return;
+        hw_world_note_poll(instance->world);
+    }
 }
 
 bool host_component_interrupt(const HwComponent *component)

@@ -8,6 +8,7 @@
 
 #include "hw/bell.h"
 #include "hw/control.h"
+#include "hw/engine.h"
 #include "hw/port.h"
 #include "hw/settings.h"
 
@@ -93,6 +94,7 @@ struct HwInstance {
     HwRegisterFile registers;
     HwControl control;
     HwBell done_bell, interrupt_bell;
+    bool plain_bus; // neither stalled nor driven pin by pin
     SimRandom bus_stalls;
     uint64_t accesses, bus_free;
 
@@ -132,10 +134,19 @@ static inline bool hw_instance_owes_done(const HwInstance *instance)
     return instance->control.start && !instance->control.auto_restart;
 }
 
+// Waits until the simulation's own time has reached `cycle`.
+static inline void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
+{
+    SimTime time = hw_instance_edge(instance, cycle);
+    if (time > hw_engine_now(instance->sim)) {
+        instance->arriving = time;
+        hw_engine_wait_until(instance->sim, time);
+    }
+    instance->timed.quiet = 0;
+}
+
 // ---- pace.c ----
 
-// Waits until the simulation's own time has reached `cycle`.
-void hw_instance_arrive(HwInstance *instance, uint64_t cycle);
 // Blocks its process until woken or `deadline`, and gives the cycle that the simulation is then in.
 uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline);
 // The same, and any stream whose next transfer is unknown wakes it, as does a register access.

@@ -1,6 +1,5 @@
 // The model level: the user's kernel, compiled natively. Only ports and hw_delay take time.
 #include "hw/instance.h"
-#include "sim/process.h"
 
 enum { STATE_BYTES_PER_FIRING = 256 };
 
@@ -105,14 +104,14 @@ void hw_component_delay(HwComponent *component, uint64_t cycles)
 SimTime hw_component_now(const HwComponent *component)
 {
     const HwInstance *instance = component->instance;
-    return hw_later(hw_instance_edge(instance, instance->cycle), sim_now(instance->sim));
+    return hw_later(hw_instance_edge(instance, instance->cycle), hw_engine_now(instance->sim));
 }
 
 static bool misused(const HwPort *port, bool writing, const char *where)
 {
     HwInstance *instance = port->instance;
     Simulation *sim = instance->sim;
-    const SimProcess *self = sim_self(sim);
+    const SimProcess *self = hw_engine_self(sim);
     if (self != instance->kernel_process)
         sim_fail_at(sim, HW_STATUS_FAILED, where,
                     "only the kernel of %s may %s %s; a testbench uses host_send and host_recv",

@@ -2,16 +2,6 @@
 // and RTL use too.
 #include "hw/world.h"
 
-void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
-{
-    SimTime time = hw_instance_edge(instance, cycle);
-    if (time > sim_now(instance->sim)) {
-        instance->arriving = time;
-        sim_wait_until(instance->sim, time);
-    }
-    instance->timed.quiet = 0;
-}
-
 void hw_timed_catch_up(HwTimed *timed, uint64_t cycle)
 {
     HwInstance *instance = hw_instance_of(timed);
@@ -36,10 +26,10 @@ uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline)
 {
     Simulation *sim = instance->sim;
     SimTime time = deadline == HW_NEVER ? SIM_NEVER : hw_instance_edge(instance, deadline);
-    if (time > sim_now(sim))
+    if (time > hw_engine_now(sim))
         sim_block_until(sim, time, hw_instance_describe, instance, instance->where);
     instance->timed.quiet = 0;
-    return sim_clock_cycle_from(instance->clock, sim_now(sim));
+    return sim_clock_cycle_from(instance->clock, hw_engine_now(sim));
 }
 
 static void await_unsettled(HwInstance *instance)

@@ -13,8 +13,8 @@ static int by_address(const void *a, const void *b)
 
 static int by_place(const void *a, const void *b)
 {
-    size_t x = (*(HwField *const *)a)->entry->offset;
-    size_t y = (*(HwField *const *)b)->entry->offset;
+    size_t x = (*(HwField *const *)a)->place;
+    size_t y = (*(HwField *const *)b)->place;
     return (x > y) - (x < y);
 }
 
@@ -35,6 +35,7 @@ static void list_fields(HwInstance *instance, unsigned char *state)
             .map = {.is_output = entry->kind == HW_ENTRY_OUT,
                     .size = entry->size,
                     .element_size = entry->element_size},
+            .place = entry->offset,
             .entry = entry,
             .design = design,
             .kernel_side = kernel_side,
@@ -55,6 +56,8 @@ static bool place_fields(Simulation *sim, HwRegisterFile *file)
     file->map_size = hw_regmap_place(map, file->count);
     for (size_t i = 0; i < file->count; i++) {
         file->fields[i].map = map[i];
+        file->fields[i].is_window = hw_register_is_window(&map[i]);
+        file->fields[i].is_dense = hw_register_is_dense(&map[i]);
         file->by_address[i] = file->by_place[i] = &file->fields[i];
     }
     sim_dealloc(map);
@@ -65,7 +68,7 @@ static bool place_fields(Simulation *sim, HwRegisterFile *file)
 
 static bool in_bank(const HwField *field, bool outputs)
 {
-    return field->map.is_output == outputs && !hw_register_is_window(&field->map);
+    return field->map.is_output == outputs && !field->is_window;
 }
 
 static bool fill_bank(Simulation *sim, HwRegisterFile *file, HwBank *bank, bool outputs)
@@ -114,21 +117,6 @@ HwField *hw_field_at_address(const HwRegisterFile *file, uint64_t offset)
         if (offset < field->map.offset)
             high = middle;
         else if (offset >= field->map.offset + field->map.taken)
-            low = middle + 1;
-        else
-            return field;
-    }
-    return NULL;
-}
-
-HwField *hw_field_at_place(const HwRegisterFile *file, size_t place)
-{
-    for (size_t low = 0, high = file->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        HwField *field = file->by_place[middle];
-        if (place < field->entry->offset)
-            high = middle;
-        else if (place >= field->entry->offset + field->map.size)
             low = middle + 1;
         else
             return field;

@@ -55,15 +55,9 @@ uint64_t hw_regmap_place(HwRegister *registers, size_t count)
     return map_size;
 }
 
-// Whether the map holds the value's bytes without gaps.
-static bool is_dense(const HwRegister *reg)
-{
-    return (reg->element_size & (reg->element_size - 1)) == 0;
-}
-
 uint64_t hw_register_address(const HwRegister *reg, uint64_t byte)
 {
-    if (is_dense(reg))
+    if (hw_register_is_dense(reg))
         return reg->offset + byte;
     uint64_t element = byte / reg->element_size;
     return reg->offset + element * hw_regmap_stride(reg->element_size) + byte % reg->element_size;
@@ -76,7 +70,7 @@ unsigned hw_register_word(const HwRegister *reg, uint64_t address, uint64_t *byt
         return 0;
     uint64_t end = reg->size;
     *byte = position;
-    if (!is_dense(reg)) {
+    if (!hw_register_is_dense(reg)) {
         uint64_t stride = hw_regmap_stride(reg->element_size);
         uint64_t first = position / stride * reg->element_size;
         *byte = first + position % stride;

@@ -36,6 +36,12 @@ static inline bool hw_register_is_window(const HwRegister *reg)
     return reg->element_size && reg->size > HW_REGMAP_WINDOW_OVER;
 }
 
+// Whether the map holds the value's bytes without gaps.
+static inline bool hw_register_is_dense(const HwRegister *reg)
+{
+    return (reg->element_size & (reg->element_size - 1)) == 0;
+}
+
 // The address of byte `byte` of the C value.
 uint64_t hw_register_address(const HwRegister *reg, uint64_t byte);
 
