@@ -33,3 +33,4 @@ file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(file IN LISTS shipped)
   configure_file(source/share/${file} ${PROJECT_BINARY_DIR}/share/hwkit/${file} COPYONLY)
 endforeach()
+configure_file(lower/library/library.c ${PROJECT_BINARY_DIR}/share/hwkit/library.c COPYONLY)

@@ -2,13 +2,6 @@
 
 #include "base/each.h"
 
-const Type *type_innermost(const Type *type)
-{
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
-    return type;
-}
-
 unsigned type_value_bits(const Type *type)
 {
     return type->kind == TYPE_INT || type->kind == TYPE_BOOL ? type->bits : 8 * type->size;

@@ -1,7 +1,7 @@
-// A scheduled design as Verilog.
+// A scheduled design as one self-contained Verilog file.
 #pragma once
 
 #include "ir/ir.h"
 
-// The whole of <name>.v. The caller frees.
+// The caller frees the text.
 char *emit_verilog(const Design *design);

@@ -320,15 +320,3 @@ void emit_module_header(GString *out, const char *name, const GArray *pins)
     }
     g_string_append(out, in_taps ? "`endif\n);\n" : ");\n");
 }
-
-unsigned window_word_bytes(const Port *port)
-{
-    const Type *element = type_innermost(port->type);
-    return element->size <= 2 ? 4 : element->size;
-}
-
-uint64_t window_words(const Port *port)
-{
-    unsigned word_bytes = window_word_bytes(port);
-    return (port->type->size + word_bytes - 1) / word_bytes;
-}

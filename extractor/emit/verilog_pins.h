@@ -61,7 +61,3 @@ Namer *namer_new_for_module(const Kernel *kernel, const GArray *pins);
 
 // Writes `module name (...);`, with every pin a wire.
 void emit_module_header(GString *out, const char *name, const GArray *pins);
-
-// How a window's RAM is cut into words for the core. Words follow each other as in C's memory.
-unsigned window_word_bytes(const Port *port);
-uint64_t window_words(const Port *port);

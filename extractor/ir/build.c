@@ -111,7 +111,7 @@ Op *build_like(Builder *b, const Op *model, Op *const *args, Op *guard)
         return append(b, model, args, as_guard(guard));
 
     Op *ordered[2];
-    if (op_has(model, TRAIT_COMMUTES) && !op_is_const(args[1]) &&
+    if (model->arg_count == 2 && op_has(model, TRAIT_COMMUTES) && !op_is_const(args[1]) &&
         (op_is_const(args[0]) || args[0]->id > args[1]->id)) {
         ordered[0] = args[1];
         ordered[1] = args[0];
@@ -266,6 +266,18 @@ Op *build_indexed(Builder *b, Op *index, Op *const *values, uint64_t count)
     return build_select(b, build_slice(b, index, bit, 1), high, low);
 }
 
+Op *build_masked(Builder *b, Op *old, Op *word, Op *mask)
+{
+    Op *result = NULL;
+    unsigned piece = word->width / mask->width;
+    for (unsigned i = 0; i < mask->width; i++) {
+        Op *written = build_slice(b, word, i * piece, piece);
+        Op *kept = build_slice(b, old, i * piece, piece);
+        result = build_concat(b, build_select(b, build_slice(b, mask, i, 1), written, kept), result);
+    }
+    return result;
+}
+
 Op *build_load(Builder *b, Memory *memory, Op *address, Op *guard)
 {
     Op model = {.kind = OP_LOAD, .width = memory_width(memory), .memory = memory, .arg_count = 1};
@@ -388,4 +400,18 @@ void builder_finish(Builder *b)
     g_ptr_array_unref(b->update_order);
     g_array_unref(b->exits);
     region_sweep(b->region);
+}
+
+void unit_start(Builder *b, Unit *unit, Op **operands, const unsigned *widths, unsigned count)
+{
+    unit->body->entry = region_new(unit->body, unit->name, (SourcePos){0});
+    builder_start(b, unit->body, unit->body->entry);
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = append(b, &(Op){.kind = OP_INPUT, .width = widths[i], .immediate = i}, NULL, NULL);
+}
+
+void unit_finish(Builder *b, Op *result)
+{
+    append(b, &(Op){.kind = OP_DONE, .arg_count = 1}, &result, NULL);
+    builder_finish(b);
 }

@@ -23,6 +23,10 @@ typedef struct {
 void builder_start(Builder *b, Design *design, Region *region);
 void builder_finish(Builder *b);
 
+// The same for the body of a unit, whose operands have these widths.
+void unit_start(Builder *b, Unit *unit, Op **operands, const unsigned *widths, unsigned count);
+void unit_finish(Builder *b, Op *result);
+
 // An op like `model`, with other operands and guard. NULL if its guard never holds and it has no
 // result.
 Op *build_like(Builder *b, const Op *model, Op *const *args, Op *guard);
@@ -55,6 +59,9 @@ typedef struct {
 Op *build_choice(Builder *b, Alternative *alternatives, unsigned count);
 // values[index], or any of them past the end.
 Op *build_indexed(Builder *b, Op *index, Op *const *values, uint64_t count);
+
+// `old`, with the bytes of `word` that a store's `mask` selects.
+Op *build_masked(Builder *b, Op *old, Op *word, Op *mask);
 
 Op *build_load(Builder *b, Memory *memory, Op *address, Op *guard);
 void build_store(Builder *b, Memory *memory, Op *address, Op *word, Op *mask, Op *guard);

@@ -94,7 +94,7 @@ GPtrArray *op_list_new(void)
     return g_ptr_array_new_with_free_func(op_free);
 }
 
-Design *design_new(Kernel *kernel, const struct Device *device, unsigned period_ps)
+Design *design_new(Kernel *kernel, const Device *device, unsigned period_ps)
 {
     Design *design = g_new(Design, 1);
     *design = (Design){
@@ -205,15 +205,48 @@ void region_swap(Region *region, Region *copy)
     *copy = held;
 }
 
-bool region_is_loop(const Region *region)
+Op *region_repeat(const Region *region)
 {
     FOR_EACH_REVERSE (Op, op, region->ops) {
         if (op->kind != OP_GOTO)
             break;
         if (op->target && op->target->id == region->id)
-            return true;
+            return op;
     }
-    return false;
+    return NULL;
+}
+
+bool region_is_loop(const Region *region)
+{
+    return region_repeat(region) != NULL;
+}
+
+unsigned region_weight(const Region *region)
+{
+    unsigned weight = 0;
+    FOR_EACH (Op, op, region->ops) {
+        if (op->kind == OP_UNIT || op->kind == OP_UDIV || op->kind == OP_UREM)
+            weight += 8;
+        else if (op_is_access(op) || op->kind == OP_UMUL || op->kind == OP_SMUL ||
+                 op_has(op, TRAIT_STREAM))
+            weight += 4;
+        else if (op_has(op, TRAIT_FOLDS) && !op_has(op, TRAIT_WIRING))
+            weight += op->args[op->arg_count - 1]->width > 1;
+    }
+    return weight;
+}
+
+Unit *unit_named(Design *design, UnitKind kind, const char *name)
+{
+    name = g_intern_string(name);
+    FOR_EACH (Unit, unit, design->units)
+        if (unit->name == name)
+            return unit;
+    Unit *unit = g_new(Unit, 1);
+    *unit = (Unit){.id = design->units->len, .kind = kind, .name = name,
+                   .body = design_new(NULL, design->device, design->period_ps)};
+    g_ptr_array_add(design->units, unit);
+    return unit;
 }
 
 unsigned *region_use_counts(const Region *region)

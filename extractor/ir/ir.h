@@ -10,6 +10,7 @@
 
 #include "base/each.h"
 #include "ir/kernel.h"
+#include "schedule/device.h"
 
 #include <gmp.h>
 
@@ -96,7 +97,9 @@ typedef struct {
     // set before its value matters.
     bool is_state;
     mpz_t initial;
-    unsigned counter_bits; // if not 0, it is a loop counter known to fit this many unsigned bits
+    // A loop counter that never wraps fits this many unsigned bits; otherwise it is 0.
+    unsigned counter_bits;
+    int64_t counter_step;
     // Where in a C object its bits belong, if it came from one.
     const char *object;
     uint64_t object_bit;
@@ -132,6 +135,7 @@ typedef struct {
     Design *body;       // one region, from OP_INPUTs to OP_DONE
     unsigned latency;   // an op in stage s has its result in stage s + latency
     unsigned instances; // after binding
+    Delay result_delay; // from the clock edge
 } Unit;
 
 struct Op {
@@ -171,6 +175,7 @@ typedef struct {
 typedef struct {
     SourcePos pos;
     uint64_t trip_count; // 0 if unknown
+    unsigned line, column; // of its keyword in the extracted C
     const Directive *pipeline, *flatten;
     unsigned flattened; // how many enclosing loops were merged into it
 } LoopFacts;
@@ -193,7 +198,7 @@ struct Design {
     Region *entry; // where a launch or firing begins
     Region *boot;  // runs once after reset, or NULL
     unsigned period_ps;
-    const struct Device *device;
+    const Device *device;
     GArray *loop_notes; // of LoopNote, for the report
 };
 
@@ -207,11 +212,13 @@ typedef struct {
 } LoopNote;
 
 // The design owns everything made here. Names are interned.
-Design *design_new(Kernel *kernel, const struct Device *device, unsigned period_ps);
+Design *design_new(Kernel *kernel, const Device *device, unsigned period_ps);
 void design_free(Design *design);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Design, design_free)
 Variable *variable_new(Design *design, const char *name, unsigned width);
 Memory *memory_new(Design *design, const char *name, unsigned word_bytes, uint64_t words);
+// Finds the unit, or makes it with an empty body.
+Unit *unit_named(Design *design, UnitKind kind, const char *name);
 Region *region_new(Design *design, const char *name, SourcePos pos);
 
 // A copy that belongs to the caller, for trying a change. Its GOTOs still name the original.
@@ -230,7 +237,11 @@ void region_sweep(Region *region);
 // Frees the regions, variables, memories and units that nothing reaches.
 void design_sweep(Design *design);
 
+// The region's GOTO to itself, or NULL.
+Op *region_repeat(const Region *region);
 bool region_is_loop(const Region *region);
+// Roughly its hardware, in adders.
+unsigned region_weight(const Region *region);
 // How often each op is an operand or a guard, by id. The caller frees.
 unsigned *region_use_counts(const Region *region);
 

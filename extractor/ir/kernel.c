@@ -1,5 +1,9 @@
 #include "ir/kernel.h"
 
+#include "base/each.h"
+
+#include <string.h>
+
 static void type_free(void *data)
 {
     Type *type = data;
@@ -72,3 +76,51 @@ SourcePos kernel_origin(const Kernel *kernel, unsigned line, unsigned column)
     origin.column = column;
     return origin;
 }
+
+Directive *firing_directive(const Kernel *kernel)
+{
+    FOR_EACH (Directive, directive, kernel->directives)
+        if (kernel->kind == KERNEL_FREE_RUNNING && directive->kind == DIRECTIVE_PIPELINE &&
+            !directive->loop_line && !strcmp(directive->function, kernel->function))
+            return directive;
+    return NULL;
+}
+
+bool port_is_memory(const Port *port)
+{
+    return port->kind == PORT_POINTER || port->kind == PORT_GLOBAL ||
+           port->kind == PORT_GLOBAL_POINTER || port->kind == PORT_WINDOW_IN ||
+           port->kind == PORT_WINDOW_OUT;
+}
+
+bool port_is_output_value(const Port *port)
+{
+    return (port->kind == PORT_RETURN || port->kind == PORT_REGISTER_OUT) && port->type->size;
+}
+
+unsigned port_value_bits(const Port *port)
+{
+    bool is_integer = port->type->kind == TYPE_INT || port->type->kind == TYPE_BOOL;
+    bool is_argument = port->kind == PORT_SCALAR || port->kind == PORT_RETURN;
+    return is_integer && is_argument ? port->type->bits : 8 * (unsigned)port->type->size;
+}
+
+unsigned window_word_bytes(const Port *port)
+{
+    const Type *element = type_innermost(port->type);
+    return element->size <= 2 ? 4 : element->size;
+}
+
+uint64_t window_words(const Port *port)
+{
+    unsigned word_bytes = window_word_bytes(port);
+    return (port->type->size + word_bytes - 1) / word_bytes;
+}
+
+const Type *type_innermost(const Type *type)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+

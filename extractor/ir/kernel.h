@@ -112,6 +112,7 @@ typedef struct {
     unsigned dimension; // from 1; 0 for all
     unsigned hazards;   // HAZARD_* bits
     bool intra;
+    bool applied; // set by the compiler once it has found what the directive is about
 } Directive;
 
 typedef enum { KERNEL_FUNCTION, KERNEL_LAUNCHED, KERNEL_FREE_RUNNING } KernelKind;
@@ -144,3 +145,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
 
 // The user's position for a position in the extracted C.
 SourcePos kernel_origin(const Kernel *kernel, unsigned line, unsigned column);
+
+// A free-running kernel's `#pragma HLS pipeline` outside any loop, or NULL.
+Directive *firing_directive(const Kernel *kernel);
+
+// Whether its pins are those of a RAM outside the core.
+bool port_is_memory(const Port *port);
+// Whether it is a value that a launch or firing publishes.
+bool port_is_output_value(const Port *port);
+// The width of a scalar, a return value or a register.
+unsigned port_value_bits(const Port *port);
+
+// How a window's RAM is cut into words for the core. Words follow each other as in C's memory.
+unsigned window_word_bytes(const Port *port);
+uint64_t window_words(const Port *port);
+
+// What an array of any rank is made of; any other type itself.
+const Type *type_innermost(const Type *type);

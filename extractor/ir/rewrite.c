@@ -18,10 +18,16 @@ void rewriter_finish(Rewriter *rewriter)
 
 Op *rewriter_copy(Rewriter *rewriter, const Op *old)
 {
+    return rewriter_copy_under(rewriter, old, NULL);
+}
+
+Op *rewriter_copy_under(Rewriter *rewriter, const Op *old, Op *guard)
+{
     Op **args = g_newa(Op *, old->arg_count + 1);
     for (unsigned i = 0; i < old->arg_count; i++)
         args[i] = rewritten(rewriter, old->args[i]);
-    return build_like(&rewriter->builder, old, args, rewritten(rewriter, old->guard));
+    guard = build_both(&rewriter->builder, guard, rewritten(rewriter, old->guard));
+    return build_like(&rewriter->builder, old, args, guard);
 }
 
 void rewriter_run(Rewriter *rewriter, Rule *rule, void *context)
@@ -32,6 +38,18 @@ void rewriter_run(Rewriter *rewriter, Rule *rule, void *context)
         rewriter->new_of[old->id] =
             rule ? rule(rewriter, old, context) : rewriter_copy(rewriter, old);
     }
+}
+
+void rewriter_splice(Rewriter *rewriter, const Region *other, Rule *rule, void *context)
+{
+    GPtrArray *old_ops = rewriter->old_ops;
+    Op **new_of = rewriter->new_of;
+    rewriter->old_ops = other->ops;
+    rewriter->new_of = g_new0(Op *, other->ops->len);
+    rewriter_run(rewriter, rule, context);
+    g_free(rewriter->new_of);
+    rewriter->old_ops = old_ops;
+    rewriter->new_of = new_of;
 }
 
 void region_rewrite(Design *design, Region *region, Rule *rule, void *context)

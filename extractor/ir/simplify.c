@@ -107,14 +107,14 @@ static Op *simplify_add(Builder *b, Op *x, Op *y)
         return build_with_int(b, OP_SHL, x, 1);
     if (op_is_const(y) && x->kind == OP_ADD && op_is_const(x->args[1]))
         return build_binary(b, OP_ADD, x->args[0], build_binary(b, OP_ADD, x->args[1], y));
-    unsigned zeros = MAX(zero_tail(x), zero_tail(y));
-    if (zeros && zeros < x->width)
-        return in_two_parts(b, OP_ADD, x, y, zeros);
+    // Fields that do not overlap. Other sums stay whole, so that addresses stay affine.
+    if (zero_tail(x) >= unsigned_bits(y) || zero_tail(y) >= unsigned_bits(x))
+        return build_binary(b, OP_OR, x, y);
     BIG(x_tail);
     BIG(y_tail);
     unsigned x_known = constant_tail(x, x_tail), y_known = constant_tail(y, y_tail);
     unsigned known = MIN(x_known, y_known);
-    if (!known)
+    if (!known || known >= x->width)
         return NULL;
     // Known low bits make a known carry, as in the address of a field.
     mpz_fdiv_r_2exp(x_tail, x_tail, known);
@@ -137,7 +137,7 @@ static Op *simplify_sub(Builder *b, Op *x, Op *y)
         return build_resize(b, y->args[0], x->width, true);
     if (x->kind == OP_ADD && (x->args[0] == y || x->args[1] == y))
         return x->args[x->args[0] == y];
-    unsigned zeros = zero_tail(y);
+    unsigned zeros = MIN(zero_tail(x), zero_tail(y));
     return zeros && zeros < x->width ? in_two_parts(b, OP_SUB, x, y, zeros) : NULL;
 }
 

@@ -1,0 +1,92 @@
+// The calls that hooks.c left: streams, inputs, and the end of a launch.
+#include "lower/convert.h"
+#include "lower/steps.h"
+
+static Op *convert_stream(Converter *c, Value call, OpKind kind)
+{
+    Builder *b = &c->builder;
+    bool writes = kind == OP_WRITE || kind == OP_TRY_WRITE;
+    Value address = LLVMGetOperand(call, 0);
+    Op *word = writes ? convert_operand(c, call, 1) : NULL;
+    Op model = {.kind = kind, .width = bits_of(c->program, LLVMTypeOf(call)), .arg_count = writes};
+    unsigned word_bits = writes ? word->width : model.width - (kind == OP_TRY_READ);
+    g_autoptr(GPtrArray) objects = objects_of(c->pointers, address);
+    g_autoptr(GArray) results = g_array_new(false, false, sizeof(Alternative));
+    Op *offset = pointer_offset(c, convert_value(c, address));
+    FOR_EACH (Object, object, objects) {
+        Port *port = model.port = object->port;
+        if (!port || port->kind != (writes ? PORT_STREAM_OUT : PORT_STREAM_IN) ||
+            8 * port->type->size + 1 != word_bits)
+            continue;
+        unsigned count = (unsigned)MAX(port->count, 1);
+        Op *in_field = points_into(c, address, object, objects->len);
+        for (model.immediate = 0; model.immediate < count; model.immediate++) {
+            int64_t start = (int64_t)(model.immediate * (port->field_size / count));
+            Op *chosen = build_both(b, in_field, count > 1 ? build_with_int(b, OP_EQ, offset, start) : NULL);
+            Alternative result = {chosen, build_like(b, &model, &word, build_both(b, c->guard, chosen))};
+            g_array_append_val(results, result);
+        }
+    }
+    if (!results->len)
+        return refuse(c, writes ? "a write of something that is not an output stream of the component"
+                                : "a read of something that is not an input stream of the component",
+                      model.width);
+    return model.width ? build_choice(b, (Alternative *)results->data, results->len) : NULL;
+}
+
+static Op *convert_input(Converter *c, Value call)
+{
+    Port *port = c->design->kernel->ports->pdata[LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0))];
+    unsigned width = bits_of(c->program, LLVMTypeOf(call));
+    bool is_register = port->kind == PORT_REGISTER_IN;
+    Op *capture = is_register ? convert_operand(c, call, 1) : NULL;
+    if (capture && op_is_const(capture)) // in code that never runs
+        return build_int(&c->builder, width, 0);
+    Op model = {.kind = OP_INPUT, .width = port_value_bits(port), .port = port, .arg_count = is_register};
+    return build_resize(&c->builder, build_like(&c->builder, &model, &capture, NULL), width,
+                        port->type->is_signed);
+}
+
+// Without a call, the status and the outputs are zeros.
+static void build_done(Converter *c, Value call)
+{
+    Builder *b = &c->builder;
+    g_autoptr(GPtrArray) args = g_ptr_array_new();
+    g_ptr_array_add(args, call ? convert_operand(c, call, 0) : build_int(b, 1, 0));
+    g_ptr_array_add(args, call ? convert_operand(c, call, 1) : build_int(b, 32, 0));
+    FOR_EACH (Port, port, c->design->kernel->ports) {
+        if (!port_is_output_value(port))
+            continue;
+        unsigned width = port_value_bits(port);
+        g_ptr_array_add(args, call ? build_slice(b, convert_operand(c, call, args->len), 0, width)
+                                   : build_int(b, width, 0));
+    }
+    build_like(b, &(Op){.kind = OP_DONE, .arg_count = args->len}, (Op **)args->pdata, c->guard);
+}
+
+void end_launch_anyhow(Converter *c)
+{
+    if (c->design->kernel)
+        build_done(c, NULL);
+}
+
+Op *convert_hook(Converter *c, Value call)
+{
+    const char *name = callee_name(call);
+    if (g_str_has_prefix(name, HOOK_READ))
+        return convert_stream(c, call, OP_READ);
+    if (g_str_has_prefix(name, HOOK_TRY_READ))
+        return convert_stream(c, call, OP_TRY_READ);
+    if (g_str_has_prefix(name, HOOK_WRITE))
+        return convert_stream(c, call, OP_WRITE);
+    if (g_str_has_prefix(name, HOOK_TRY_WRITE))
+        return convert_stream(c, call, OP_TRY_WRITE);
+    if (g_str_has_prefix(name, HOOK_INPUT))
+        return convert_input(c, call);
+    if (g_str_has_prefix(name, HOOK_CAPTURE)) {
+        unsigned kind = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
+        return build_like(&c->builder, &(Op){.kind = OP_CAPTURE, .width = 1, .immediate = kind}, NULL, c->guard);
+    }
+    build_done(c, call);
+    return NULL;
+}

@@ -1,0 +1,41 @@
+// The steps from extracted C to our IR, in the order in which lower.c takes them.
+#pragma once
+
+#include "lower/llvm.h"
+
+// entry.c: compiles the extracted C inside an entry function. False after reporting an error.
+bool compile_with_entry(Program *program);
+// Reads a bitcode file as the program's module.
+void read_module(Program *program, const char *path);
+
+// harden.c: gives undefined behaviour a harmless meaning, before and after values leave memory.
+void harden_operations(Program *program);
+void harden_loads(Program *program);
+
+// hooks.c: each field of a component becomes a global, and ports become calls on plain values.
+void separate_ports(Program *program);
+void rewrite_port_calls(Program *program);
+
+// calls.c: after these, the only calls with bodies are of shared functions, each last in its block.
+void link_library_calls(Program *program);
+bool resolve_indirect_calls(Program *program);
+bool choose_inlining(Program *program);
+void split_after_calls(Program *program);
+
+// copies.c: memcpy, memmove and memset become loops over words. True if there were any.
+bool expand_copies(Program *program);
+
+// unroll.c: asks for the innermost loops that should be unrolled. True if there are any.
+bool request_unrolling(Program *program);
+
+// convert.c: fills `design` from the function. False after reporting an error.
+bool convert_program(Program *program, Value entry, Design *design);
+
+// The calls that rewrite_port_calls leaves, each followed by the width of its word.
+#define HOOK_READ "hwkit.read."           // word (port)
+#define HOOK_TRY_READ "hwkit.try_read."   // word and success (port)
+#define HOOK_WRITE "hwkit.write."         // (port, word)
+#define HOOK_TRY_WRITE "hwkit.try_write." // success (port, word)
+#define HOOK_CAPTURE "hwkit.capture."     // token (CaptureKind)
+#define HOOK_INPUT "hwkit.input."         // value (port number, token)
+#define HOOK_DONE "hwkit.done."           // (exited, status, outputs...)

@@ -1,0 +1,227 @@
+// Chooses the loops to unroll, one level of a nest at a time; LLVM does the unrolling.
+//
+// Unrolling pays when it makes array indices constant, so that the array becomes registers, and when
+// it makes the enclosing loop innermost, so that that one can be pipelined.
+#include "lower/flow.h"
+#include "lower/steps.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+// Weights are those of instruction_weight, after unrolling.
+enum {
+    ALONE_TRIPS = 16, // when no enclosing loop gains
+    ALONE_WEIGHT = 160,
+    TINY_WEIGHT = 24,
+    REGISTER_TRIPS = 128, // when it works on registers only
+    PIPELINE_WEIGHT = 2500,
+    RAM_TRIPS = 16, // when it has to share RAM ports
+    RAM_ACCESSES = 50,
+    RAM_WEIGHT = 700,
+    REGISTER_BYTES = 1024,
+    MAX_WEIGHT = 200000, // even on request
+};
+
+typedef struct {
+    double weight, ram_accesses; // of one iteration, with inner loops unrolled
+    bool must_stay;              // it calls shared hardware, or uses one stream again and again
+} Body;
+
+// Whether unrolling this loop and those inside it makes the value a constant.
+static bool becomes_constant(const Flow *flow, const Loop *loop, Value value, unsigned depth)
+{
+    if (LLVMIsAConstant(value) || LLVMIsAAllocaInst(value))
+        return true;
+    if (!LLVMIsAInstruction(value) || depth > 6 || LLVMIsALoadInst(value) || LLVMIsACallInst(value))
+        return false;
+    const Block *block = flow_block(flow, LLVMGetInstructionParent(value));
+    if (LLVMIsAPHINode(value)) {
+        if (!loop_contains(loop, block) || block->loop->header != block || !block->loop->latch)
+            return false;
+        Value next = phi_input(value, block->loop->latch);
+        if (!LLVMIsABinaryOperator(next) && !LLVMIsAGetElementPtrInst(next))
+            return false;
+        value = phi_input(value, block->dominator);
+        return value && LLVMIsAConstant(LLVMGetOperand(next, 1)) &&
+               becomes_constant(flow, loop, value, depth + 1);
+    }
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!becomes_constant(flow, loop, LLVMGetOperand(value, i), depth + 1))
+            return false;
+    return true;
+}
+
+// For an address that becomes constant.
+static bool fits_registers(const Program *program, const Flow *flow, Value address)
+{
+    while (opcode_of(address) == LLVMGetElementPtr || LLVMIsAPHINode(address))
+        address = LLVMIsAPHINode(address)
+                      ? phi_input(address, flow_block(flow, LLVMGetInstructionParent(address))->dominator)
+                      : LLVMGetOperand(address, 0);
+    const Port *port = g_hash_table_lookup(program->ports, address);
+    if (port && (port->kind == PORT_GLOBAL || port->kind == PORT_WINDOW_IN ||
+                 port->kind == PORT_WINDOW_OUT))
+        return false;
+    if (LLVMIsAGlobalVariable(address))
+        return LLVMIsGlobalConstant(address) ||
+               size_of(program, LLVMGlobalGetValueType(address)) <= REGISTER_BYTES;
+    return LLVMIsAAllocaInst(address) &&
+           size_of(program, LLVMGetAllocatedType(address)) <= REGISTER_BYTES;
+}
+
+static bool is_stream_call(Value instruction)
+{
+    const char *name = callee_name(instruction);
+    return g_str_has_prefix(name, "hwkit.") && (strstr(name, "read.") || strstr(name, "write."));
+}
+
+static Body measure(const Program *program, const Flow *flow, const Loop *loop)
+{
+    Body body = {0};
+    FOR_EACH (Block, block, loop->blocks) {
+        double copies = 1;
+        for (const Loop *inner = block->loop; inner != loop; inner = inner->parent)
+            copies *= inner->max_trips ? (double)inner->max_trips : MAX_WEIGHT;
+        EACH_INSTRUCTION (instruction, block->ref) {
+            body.weight += copies * instruction_weight(instruction);
+            body.must_stay |= called_body(instruction) != NULL;
+            if (is_stream_call(instruction))
+                body.must_stay |= LLVMIsAConstant(LLVMGetOperand(instruction, 0)) != NULL;
+            if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction))
+                continue;
+            Value address = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL);
+            if (!becomes_constant(flow, loop, address, 0) || !fits_registers(program, flow, address))
+                body.ram_accesses += copies;
+        }
+    }
+    body.weight = MAX(body.weight - 2, 1); // the counter and its test go
+    return body;
+}
+
+static bool suits_pipeline(const Program *program, const Flow *flow, const Loop *loop)
+{
+    const Directive *unroll = loop_directive(program, loop, DIRECTIVE_UNROLL);
+    if (!loop->max_trips || (unroll && unroll->off) ||
+        loop_directive(program, loop, DIRECTIVE_PIPELINE))
+        return false;
+    FOR_EACH (Loop, child, loop->children)
+        if (!suits_pipeline(program, flow, child))
+            return false;
+    if (unroll && !unroll->value)
+        return true;
+    Body body = measure(program, flow, loop);
+    double trips = (double)loop->max_trips;
+    if (body.must_stay)
+        return false;
+    if (!body.ram_accesses)
+        return trips <= REGISTER_TRIPS && trips * body.weight <= PIPELINE_WEIGHT;
+    return trips <= RAM_TRIPS && trips * body.ram_accesses <= RAM_ACCESSES &&
+           trips * body.weight <= RAM_WEIGHT;
+}
+
+// Whether what encloses the loop, be it a free-running kernel's firing, would become a pipeline.
+static bool opens_pipeline(const Program *program, const Flow *flow, const Loop *loop, bool fires)
+{
+    if (!loop->parent && !fires)
+        return false;
+    double weight = 0;
+    FOR_EACH (Loop, sibling, flow->loops) {
+        if (sibling->parent != loop->parent)
+            continue;
+        if (!suits_pipeline(program, flow, sibling))
+            return false;
+        weight += (double)sibling->max_trips * measure(program, flow, sibling).weight;
+    }
+    return weight <= 2 * PIPELINE_WEIGHT;
+}
+
+static Directive *enclosing_pipeline(const Program *program, const Loop *loop, bool fires)
+{
+    for (const Loop *outer = loop->parent; outer; outer = outer->parent) {
+        Directive *pipeline = loop_directive(program, outer, DIRECTIVE_PIPELINE);
+        if (pipeline && !pipeline->off)
+            return pipeline;
+    }
+    Directive *firing = fires ? firing_directive(program->kernel) : NULL;
+    return firing && !firing->off ? firing : NULL;
+}
+
+// How many copies of the body to make: 1 to leave the loop alone.
+static uint64_t choose_copies(const Program *program, const Flow *flow, const Loop *loop, bool fires)
+{
+    uint64_t trips = loop->max_trips;
+    if (!program->kernel)
+        return MAX(trips, 1);
+    Body body = measure(program, flow, loop);
+    Directive *unroll = loop_directive(program, loop, DIRECTIVE_UNROLL);
+    if (unroll) {
+        uint64_t copies = unroll->off ? 1 : unroll->value ? unroll->value : trips;
+        if (!copies || (double)copies * body.weight > MAX_WEIGHT)
+            return 1;
+        unroll->applied = true;
+        return trips ? MIN(copies, trips) : copies;
+    }
+    double weight = (double)trips * body.weight;
+    if (!trips || loop->children->len || weight > MAX_WEIGHT)
+        return 1;
+    if (enclosing_pipeline(program, loop, fires) || opens_pipeline(program, flow, loop, fires))
+        return trips;
+    if (!suits_pipeline(program, flow, loop) || trips > ALONE_TRIPS)
+        return 1;
+    return weight <= (body.ram_accesses ? TINY_WEIGHT : ALONE_WEIGHT) ? trips : 1;
+}
+
+static LLVMMetadataRef property(const Program *program, const char *name, uint64_t count)
+{
+    LLVMMetadataRef parts[] = {
+        LLVMMDStringInContext2(program->context, name, strlen(name)),
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(program->context), count, false))};
+    return LLVMMDNodeInContext2(program->context, parts, count ? 2 : 1);
+}
+
+// False if it has been asked for before, so that a loop which LLVM cannot unroll is left.
+static bool request(const Program *program, const Loop *loop, uint64_t copies)
+{
+    LLVMMetadataRef asked = property(program, "hwkit.asked", 0);
+    LLVMMetadataRef itself = LLVMTemporaryMDNode(program->context, NULL, 0);
+    g_autoptr(GPtrArray) old = loop_properties(program, loop);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_ptr_array_add(parts, itself);
+    FOR_EACH (struct LLVMOpaqueValue, part, old)
+        g_ptr_array_add(parts, LLVMValueAsMetadata(part));
+    if (g_ptr_array_find(parts, asked, NULL)) {
+        LLVMDisposeTemporaryMDNode(itself);
+        return false;
+    }
+    g_ptr_array_add(parts, asked);
+    g_ptr_array_add(parts, property(program, "llvm.loop.unroll.count", copies));
+    LLVMMetadataRef node =
+        LLVMMDNodeInContext2(program->context, (LLVMMetadataRef *)parts->pdata, parts->len);
+    LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop->latch->ref),
+                    LLVMGetMDKindIDInContext(program->context, "llvm.loop", strlen("llvm.loop")),
+                    LLVMMetadataAsValue(program->context, node));
+    LLVMMetadataReplaceAllUsesWith(itself, node);
+    return true;
+}
+
+bool request_unrolling(Program *program)
+{
+    bool any = false;
+    EACH_FUNCTION (function, program->module) {
+        if (LLVMIsDeclaration(function) || g_str_has_prefix(value_name(function), "hwkit_mem"))
+            continue;
+        bool fires = program->kernel && program->kernel->kind == KERNEL_FREE_RUNNING &&
+                     !strcmp(value_name(function), ENTRY_FUNCTION);
+        g_autoptr(Flow) flow = flow_new(program, function);
+        FOR_EACH (Loop, loop, flow->loops) {
+            uint64_t copies = loop->latch ? choose_copies(program, flow, loop, fires) : 1;
+            if (copies == 1 || !request(program, loop, copies))
+                continue;
+            any = true;
+            LoopNote note = {.pos = loop->pos, .trip_count = copies, .unrolled = true};
+            if (copies == loop->max_trips && loop->line)
+                g_array_append_val(program->loop_notes, note);
+        }
+    }
+    return any;
+}

@@ -1,0 +1,38 @@
+// The passes, each in the file of its name. cli/compile.c has their order.
+#pragma once
+
+#include "ir/rewrite.h"
+
+// Drops dead and constant variables, and guards and selects that make no difference.
+void clean_variables(Design *design);
+// Keeps one of several variables that always differ by constants.
+void relate_variables(Design *design);
+// Joins regions where that saves a cycle and little is copied.
+void merge_regions(Design *design);
+// Removes repeated loads and merges stores to one word.
+void combine_accesses(Design *design);
+// Splits arrays into banks, as `#pragma HLS array_partition` asks.
+void partition_arrays(Design *design);
+// Turns small arrays into registers and small constant ones into logic.
+void choose_storage(Design *design);
+// Clears a component's RAMs after reset.
+void add_boot(Design *design);
+// Rebuilds chains of associative operations as trees.
+void balance_trees(Design *design);
+// Gives every value only the bits that it can have and that are used.
+void narrow_values(Design *design);
+// reduce_strength.c: replaces them by shifts and adds, or by units.
+void reduce_divides(Design *design);
+void reduce_multiplies(Design *design);
+// Copies the bodies of small units to where they are used.
+void inline_units(Design *design);
+// Splits operations that take longer than a cycle.
+void split_slow_ops(Design *design);
+// Tries flattening, windows and forwarding on each loop, and keeps what makes it faster.
+void speed_up_loops(Design *design);
+
+// absorb.c: makes `region` do the work of `next` too wherever it would have gone there.
+void absorb_region(Design *design, Region *region, const Region *next);
+
+// divider.c: the quotient or remainder, by a unit.
+Op *build_division(Builder *b, OpKind kind, Op *dividend, Op *divisor, bool is_pipelined);
