@@ -43,13 +43,13 @@ static Diag *add(Diags *diags, DiagSeverity severity, const char *name, SourcePo
     return diag;
 }
 
-#define FORMATTED(format)                             \
-    ({                                                \
-        va_list args;                                 \
-        va_start(args, format);                       \
-        char *text = g_strdup_vprintf(format, args);  \
-        va_end(args);                                 \
-        text;                                         \
+#define FORMATTED(format)                            \
+    ({                                               \
+        va_list args;                                \
+        va_start(args, format);                      \
+        char *text = g_strdup_vprintf(format, args); \
+        va_end(args);                                \
+        text;                                        \
     })
 
 Diag *diag_error(Diags *diags, const char *name, SourcePos pos, const char *format, ...)

@@ -61,12 +61,16 @@ static const Pass PASSES[] = {
     PASS(schedule_units),
 };
 
-static char *dump_path(const Design *design, const CompileOptions *options, size_t step, const char *name)
+static char *dump_path(const Design *design, const CompileOptions *options, size_t step,
+                       const char *name)
 {
-    return options->dump_directory ? g_strdup_printf("%s/%s.%02zu.%s", options->dump_directory, design->kernel->name, step, name) : NULL;
+    return options->dump_directory ? g_strdup_printf("%s/%s.%02zu.%s", options->dump_directory,
+                                                     design->kernel->name, step, name)
+                                   : NULL;
 }
 
-static void finish_step(const Design *design, const CompileOptions *options, size_t step, const char *name)
+static void finish_step(const Design *design, const CompileOptions *options, size_t step,
+                        const char *name)
 {
     g_autofree char *path = dump_path(design, options, step, name);
     if (path) {
@@ -84,16 +88,20 @@ static void report_unused_directives(const Kernel *kernel, Diags *diags)
     FOR_EACH (Directive, directive, kernel->directives) {
         if (directive->applied)
             continue;
-        Diag *diag = diag_warning(diags, "directive-unmet", directive->pos, "this directive has no effect");
-        diag_hint(diag, "%s", directive->kind == DIRECTIVE_UNROLL
-                      ? "to unroll a loop fully, its trip count must be a constant and its copies of bounded size"
+        Diag *diag =
+            diag_warning(diags, "directive-unmet", directive->pos, "this directive has no effect");
+        diag_hint(diag, "%s",
+                  directive->kind == DIRECTIVE_UNROLL
+                      ? "to unroll a loop fully, its trip count must be a constant and its copies "
+                        "of bounded size"
                       : "what it is about was unrolled, kept in registers or optimised away");
     }
 }
 
 Design *compile_kernel(Kernel *kernel, const CompileOptions *options, Diags *diags)
 {
-    g_autoptr(Design) design = design_new(kernel, device_find(options->device), (unsigned)lround(options->clock_ns * 1000));
+    g_autoptr(Design) design = design_new(kernel, device_find(options->device),
+                                          (unsigned)lround(options->clock_ns * 1000));
     g_autofree char *llvm_dump = dump_path(design, options, 0, "ll");
     kernel_name_pins(kernel);
     if (!lower_kernel(design, llvm_dump, diags))

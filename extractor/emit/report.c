@@ -6,7 +6,9 @@ static int by_position(const void *left, const void *right)
 {
     const SourcePos *a = &((const LoopNote *)left)->pos, *b = &((const LoopNote *)right)->pos;
     int files = g_strcmp0(a->file, b->file);
-    return files ? files : a->line != b->line ? (int)a->line - (int)b->line : (int)a->column - (int)b->column;
+    return files                ? files
+           : a->line != b->line ? (int)a->line - (int)b->line
+                                : (int)a->column - (int)b->column;
 }
 
 // In source order, and without the repeats that inlining makes.
@@ -16,8 +18,8 @@ static GArray *sorted_notes(const Design *design)
     g_array_sort(notes, by_position);
     for (unsigned i = notes->len; i-- > 1;) {
         const LoopNote *note = &g_array_index(notes, LoopNote, i);
-        if (!by_position(note, note - 1) && note->unrolled == note[-1].unrolled && note->ii == note[-1].ii &&
-            note->depth == note[-1].depth)
+        if (!by_position(note, note - 1) && note->unrolled == note[-1].unrolled &&
+            note->ii == note[-1].ii && note->depth == note[-1].depth)
             g_array_remove_index(notes, i);
     }
     return notes;
@@ -75,11 +77,13 @@ json_t *emit_report_json(const Design *design)
     json_t *loops = json_array();
     for (unsigned i = 0; i < notes->len; i++) {
         const LoopNote *note = &g_array_index(notes, LoopNote, i);
-        json_array_append_new(loops, json_pack("{so si so so so sb si so so}", "file", text_or_null(note->pos.file), "line", (int)note->pos.line,
-                                               "ii", count_or_null(note->ii), "depth", count_or_null(note->depth),
-                                               "trip_count", count_or_null(note->trip_count), "unrolled", note->unrolled,
-                                               "flattened", (int)note->flattened, "limit", text_or_null(note->limit),
-                                               "advice", text_or_null(note->advice)));
+        json_array_append_new(
+            loops,
+            json_pack("{so si so so so sb si so so}", "file", text_or_null(note->pos.file), "line",
+                      (int)note->pos.line, "ii", count_or_null(note->ii), "depth",
+                      count_or_null(note->depth), "trip_count", count_or_null(note->trip_count),
+                      "unrolled", note->unrolled, "flattened", (int)note->flattened, "limit",
+                      text_or_null(note->limit), "advice", text_or_null(note->advice)));
     }
     return json_pack("{so}", "loops", loops);
 }

@@ -21,7 +21,8 @@ static void core_start(Core *core, const Design *design, const Kernel *kernel, c
         .logic = g_string_new(""),
         .readable = g_ptr_array_new(),
         .read = g_hash_table_new(g_str_hash, g_str_equal),
-        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
+        .sources =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
         .variables = g_new0(const char *, design->variables->len + 1),
         .memories = g_new0(const char *, design->memories->len + 1),
         .rams = g_new0(Ram, design->memories->len + 1),
@@ -37,8 +38,9 @@ static void core_start(Core *core, const Design *design, const Kernel *kernel, c
     declare_shared(core);
     FOR_EACH (Region, region, design->regions) {
         RegionWriter *writer = &core->regions[region->id];
-        *writer = (RegionWriter){region, namer_take(core->namer, "%s", region->name),
-                                 g_new0(Stage, region->depth + 1), g_new0(Signal, region->ops->len)};
+        *writer =
+            (RegionWriter){region, namer_take(core->namer, "%s", region->name),
+                           g_new0(Stage, region->depth + 1), g_new0(Signal, region->ops->len)};
         name_stages(core, writer);
     }
 }
@@ -51,9 +53,13 @@ static void write_carriers(Core *core, const RegionWriter *writer)
         if (!stage->moves->len)
             continue;
         if (!opened)
-            g_string_append_printf(core->logic, "\n    // The pipeline registers of %s\n    always @(posedge ap_clk) begin\n", writer->name);
+            g_string_append_printf(
+                core->logic,
+                "\n    // The pipeline registers of %s\n    always @(posedge ap_clk) begin\n",
+                writer->name);
         opened = true;
-        g_string_append_printf(core->logic, "        if (%s) begin\n%s        end\n", stage->advances, stage->moves->str);
+        g_string_append_printf(core->logic, "        if (%s) begin\n%s        end\n",
+                               stage->advances, stage->moves->str);
     }
     if (opened)
         g_string_append(core->logic, "    end\n");
@@ -67,7 +73,8 @@ static void write_unused(Core *core)
         if (g_hash_table_contains(core->read, name))
             continue;
         if (!count)
-            g_string_append(core->logic, "\n    // Not all bits of these are needed.\n    wire unused = &{1'b0");
+            g_string_append(core->logic,
+                            "\n    // Not all bits of these are needed.\n    wire unused = &{1'b0");
         g_string_append_printf(core->logic, ",%s%s", ++count % 6 ? " " : "\n        ", name);
     }
     if (count)
@@ -121,14 +128,18 @@ static void write_unit(GString *out, const Kernel *kernel, const Unit *unit)
     Core core;
     core_start(&core, unit->body, kernel, pins);
     for (unsigned i = 0; i < count; i++) {
-        const char *held = declare(&core, "reg", widths[i], namer_take(core.namer, "operand%u_held", i));
-        g_string_append_printf(core.logic, "    always @(posedge ap_clk) if (enable%s) %s <= %s;\n", unit->latency > 1 ? "[0]" : "",
-                               held, reading(&core, verilog_identifier("operand%u", i)));
+        const char *held =
+            declare(&core, "reg", widths[i], namer_take(core.namer, "operand%u_held", i));
+        g_string_append_printf(core.logic, "    always @(posedge ap_clk) if (enable%s) %s <= %s;\n",
+                               unit->latency > 1 ? "[0]" : "", held,
+                               reading(&core, verilog_identifier("operand%u", i)));
     }
     name_signals(&core, core.regions);
     write_values(&core, core.regions);
     assign(&core, "result", operand(&core, core.regions, ending, 0));
-    g_string_append_printf(out, "\n// %s, with a latency of %u. Each bit of `enable` loads one rank of registers.\n", unit->name, unit->latency);
+    g_string_append_printf(
+        out, "\n// %s, with a latency of %u. Each bit of `enable` loads one rank of registers.\n",
+        unit->name, unit->latency);
     core_finish(&core, out, unit_module_name(kernel, unit), pins);
 }
 
@@ -136,8 +147,9 @@ static void write_region(Core *core, RegionWriter *writer)
 {
     const Region *region = writer->region;
     const char *timing = region->ii ? text(core, ", a new iteration every %u", region->ii) : "";
-    g_string_append_printf(core->logic, "\n    // Region %s: %u %s%s%s\n", writer->name, region->depth,
-                           region->depth == 1 ? "cycle" : "cycles", timing, position_comment(core, region->pos));
+    g_string_append_printf(core->logic, "\n    // Region %s: %u %s%s%s\n", writer->name,
+                           region->depth, region->depth == 1 ? "cycle" : "cycles", timing,
+                           position_comment(core, region->pos));
     name_signals(core, writer);
     write_values(core, writer);
     write_stalls(core, writer);
@@ -173,7 +185,8 @@ static void write_core(GString *out, const Design *design)
     write_shared(&core);
     write_control(&core);
     write_pins(&core, pins);
-    g_string_append(out, "\n// A token moves through the stages of each region: <region>_in<k> says that it is in stage k.\n");
+    g_string_append(out, "\n// A token moves through the stages of each region: <region>_in<k> "
+                         "says that it is in stage k.\n");
     core_finish(&core, out, core_module_name(design->kernel), pins);
 }
 
@@ -182,8 +195,10 @@ char *emit_verilog(const Design *design)
     const Kernel *kernel = design->kernel;
     g_autofree char *source = g_path_get_basename(kernel->pos.file);
     GString *out = g_string_new("");
-    g_string_append_printf(out, "// Generated by hwkit from %s. Do not edit.\n// Scheduled for %s at %u.%03u ns.\n",
-                           verilog_comment("%s", source), design->device->name, design->period_ps / 1000, design->period_ps % 1000);
+    g_string_append_printf(
+        out, "// Generated by hwkit from %s. Do not edit.\n// Scheduled for %s at %u.%03u ns.\n",
+        verilog_comment("%s", source), design->device->name, design->period_ps / 1000,
+        design->period_ps % 1000);
     if (design->units->len || kernel->kind != KERNEL_FUNCTION)
         g_string_append(out, "/* verilator lint_off DECLFILENAME */\n");
     FOR_EACH (Unit, unit, design->units)

@@ -1,8 +1,8 @@
 // Writing the datapath and control of a design, or of one unit, as a module. The verilog_core_*.c
 // files share this. They read the schedule and decide nothing about time.
 //
-// Each stage of a region has a bit that says whether a token is in it. A value is a wire in the stage
-// that computes it, and is carried to later stages in registers.
+// Each stage of a region has a bit that says whether a token is in it. A value is a wire in the
+// stage that computes it, and is carried to later stages in registers.
 #pragma once
 
 #include "emit/verilog_ram.h"
@@ -39,12 +39,12 @@ typedef struct {
     Namer *namer;
     GStringChunk *strings;
     GString *declarations, *logic;
-    GPtrArray *readable;  // every name that lint expects to be read
-    GHashTable *read;     // those of which every bit is
-    GHashTable *sources;  // a name, to a GArray of Source
+    GPtrArray *readable;                // every name that lint expects to be read
+    GHashTable *read;                   // those of which every bit is
+    GHashTable *sources;                // a name, to a GArray of Source
     const char **variables, **memories; // names, by id
-    Ram *rams; // by memory id
-    RegionWriter *regions; // by id
+    Ram *rams;                          // by memory id
+    RegionWriter *regions;              // by id
 } Core;
 
 // verilog_core_text.c. Texts live as long as the core.
@@ -53,7 +53,8 @@ const char *text(Core *core, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *reading(Core *core, const char *name);
 const char *declare(Core *core, const char *kind, unsigned width, const char *name);
 // Declares a wire named like `wanted`, and assigns it.
-const char *define_wire(Core *core, const char *wanted, unsigned width, const char *value, SourcePos pos);
+const char *define_wire(Core *core, const char *wanted, unsigned width, const char *value,
+                        SourcePos pos);
 void assign(Core *core, const char *name, const char *value);
 const char *literal(Core *core, unsigned width, const mpz_t value);
 const char *zeros(Core *core, unsigned width);

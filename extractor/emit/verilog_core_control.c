@@ -7,7 +7,8 @@ void name_stages(Core *core, RegionWriter *writer)
 {
     const Region *region = writer->region;
     FOR_EACH (Op, op, region->ops)
-        for (unsigned stage = region->ii ? 0 : op->stage; op_blocks(op) && stage <= op->stage; stage++)
+        for (unsigned stage = region->ii ? 0 : op->stage; op_blocks(op) && stage <= op->stage;
+             stage++)
             writer->stages[stage].can_wait = true;
     for (unsigned i = 0; i < region->depth; i++) {
         Stage *stage = &writer->stages[i];
@@ -16,14 +17,18 @@ void name_stages(Core *core, RegionWriter *writer)
             stage->advances = i + 1 < region->depth ? text(core, "enable[%u]", i + 1) : NULL;
             continue;
         }
-        stage->occupied = stage->advances = reading(core, declare(core, "reg", 1, namer_take(core->namer, "%s_in%u", writer->name, i)));
+        stage->occupied = stage->advances = reading(
+            core, declare(core, "reg", 1, namer_take(core->namer, "%s_in%u", writer->name, i)));
         if (stage->can_wait)
-            stage->advances = reading(core, declare(core, "wire", 1, namer_take(core->namer, "%s_leaves%u", writer->name, i)));
+            stage->advances =
+                reading(core, declare(core, "wire", 1,
+                                      namer_take(core->namer, "%s_leaves%u", writer->name, i)));
     }
 }
 
 // Some token further on is out of step with one that would leave this stage.
-static const char *out_of_step(Core *core, const RegionWriter *writer, unsigned stage, int last_shared)
+static const char *out_of_step(Core *core, const RegionWriter *writer, unsigned stage,
+                               int last_shared)
 {
     const char *any = NULL;
     for (unsigned later = stage + 1; (int)later <= last_shared; later++)
@@ -37,7 +42,8 @@ void write_stalls(Core *core, RegionWriter *writer)
     const Region *region = writer->region;
     g_autofree const char **waits = g_new0(const char *, region->depth);
     FOR_EACH (Op, op, region->ops) {
-        const char *wait = op_has(op, TRAIT_STREAM) ? write_stream_op(core, writer, op, waits[op->stage]) : NULL;
+        const char *wait =
+            op_has(op, TRAIT_STREAM) ? write_stream_op(core, writer, op, waits[op->stage]) : NULL;
         waits[op->stage] = or_of(core, waits[op->stage], wait);
     }
     int last_shared = writer->stages[0].can_wait ? region_last_shared_stage(region) : -1;
@@ -47,7 +53,8 @@ void write_stalls(Core *core, RegionWriter *writer)
         if (waits[i]) {
             const char *stalls = or_of(core, waits[i], out_of_step(core, writer, i, last_shared));
             held = reading(core, define_wire(core, text(core, "%s_held%u", writer->name, i), 1,
-                                             or_of(core, stalls, region->ii ? held : NULL), (SourcePos){0}));
+                                             or_of(core, stalls, region->ii ? held : NULL),
+                                             (SourcePos){0}));
         }
         if (stage->can_wait)
             assign(core, stage->advances, and_of(core, stage->occupied, not_of(core, held)));
@@ -71,26 +78,35 @@ static void route_tokens(Core *core, RegionWriter *writer)
             continue;
         add_source(core, first_stage(core, op->target), when_happens(core, writer, op), NULL);
         if (op->stage + 1 < region->depth)
-            leaves[op->stage] = or_of(core, leaves[op->stage], op->guard ? operand(core, writer, op, 0) : "1'b1");
+            leaves[op->stage] =
+                or_of(core, leaves[op->stage], op->guard ? operand(core, writer, op, 0) : "1'b1");
     }
-    const char *goes_on = stop ? not_of(core, reading(core, define_wire(core, text(core, "%s_stops", writer->name), 1,
-                                                     when_happens(core, writer, stop), stop->pos))) : NULL;
+    const char *goes_on =
+        stop ? not_of(core, reading(core, define_wire(core, text(core, "%s_stops", writer->name), 1,
+                                                      when_happens(core, writer, stop), stop->pos)))
+             : NULL;
     for (unsigned i = 0; i < region->depth; i++) {
         const Stage *stage = &writer->stages[i];
         const char *survives = stop && i < stop->stage ? goes_on : NULL;
         if (i + 1 < region->depth)
-            add_source(core, stage[1].occupied,
-                       and_of(core, and_of(core, stage->advances, not_of(core, leaves[i])), survives), NULL);
+            add_source(
+                core, stage[1].occupied,
+                and_of(core, and_of(core, stage->advances, not_of(core, leaves[i])), survives),
+                NULL);
         if (i + 1 == region->ii)
-            add_source(core, writer->stages[0].occupied, and_of(core, stage->advances, goes_on), NULL);
+            add_source(core, writer->stages[0].occupied, and_of(core, stage->advances, goes_on),
+                       NULL);
         if (stage->can_wait)
             add_source(core, stage->occupied,
-                       and_of(core, and_of(core, stage->occupied, not_of(core, stage->advances)), survives), NULL);
+                       and_of(core, and_of(core, stage->occupied, not_of(core, stage->advances)),
+                              survives),
+                       NULL);
         add_source(core, "tap_active", stage->advances, NULL);
     }
 }
 
-static void write_token_bit(Core *core, GString *reset, GString *next, const char *bit, const char *first)
+static void write_token_bit(Core *core, GString *reset, GString *next, const char *bit,
+                            const char *first)
 {
     const char *any = any_source(core, bit);
     g_string_append_printf(reset, "            %s <= 1'b%d;\n", bit, g_str_equal(bit, first));
@@ -129,5 +145,6 @@ void write_control(Core *core)
             write_token_bit(core, reset, next, core->regions[region->id].stages[i].occupied, first);
     g_string_append_printf(core->logic,
                            "    always @(posedge ap_clk) begin\n        if (ap_rst) begin\n%s"
-                           "        end else begin\n%s        end\n    end\n", reset->str, next->str);
+                           "        end else begin\n%s        end\n    end\n",
+                           reset->str, next->str);
 }

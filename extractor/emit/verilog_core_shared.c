@@ -5,7 +5,8 @@
 #include "ir/build.h"
 #include "schedule/schedule.h"
 
-static const char *memory_signal(const Core *core, const Memory *memory, PinRole role, unsigned side)
+static const char *memory_signal(const Core *core, const Memory *memory, PinRole role,
+                                 unsigned side)
 {
     return memory_signal_name(core->memories[memory->id], role, side);
 }
@@ -27,8 +28,8 @@ static void declare_table(Core *core, const Memory *memory)
     BIG(word);
     for (uint64_t at = 0; at < words; at++) {
         memory_initial_word(word, memory, at);
-        g_string_append_printf(core->declarations, "    initial %s[%" G_GUINT64_FORMAT "] = %s;\n", name, at,
-                               literal(core, memory_width(memory), word));
+        g_string_append_printf(core->declarations, "    initial %s[%" G_GUINT64_FORMAT "] = %s;\n",
+                               name, at, literal(core, memory_width(memory), word));
     }
 }
 
@@ -44,13 +45,15 @@ static void declare_memories(Core *core)
             if (!op_is_access(op))
                 continue;
             Ram *ram = &rams[op->memory->id];
-            *(op->kind == OP_LOAD ? &ram->sides[op->binding].reads : &ram->sides[op->binding].writes) = true;
+            *(op->kind == OP_LOAD ? &ram->sides[op->binding].reads
+                                  : &ram->sides[op->binding].writes) = true;
             ram->byte_enables |= op->kind == OP_STORE && op->args[2]->width > 1;
         }
     }
     FOR_EACH (Memory, memory, design->memories) {
         Ram *ram = &rams[memory->id];
-        ram->name = core->memories[memory->id] = memory->port ? memory->port->pin : ram_take_name(core->namer, memory->name);
+        ram->name = core->memories[memory->id] =
+            memory->port ? memory->port->pin : ram_take_name(core->namer, memory->name);
         ram->words = memory->words;
         ram->width = memory_width(memory);
         ram->contents = memory->contents;
@@ -87,10 +90,12 @@ void declare_shared(Core *core)
     const Design *design = core->design;
     FOR_EACH (Unit, unit, design->units)
         for (unsigned i = 0; i < unit->instances; i++)
-            declare(core, "wire", unit_ending(unit)->args[0]->width, unit_signal(unit, i, "result", -1));
+            declare(core, "wire", unit_ending(unit)->args[0]->width,
+                    unit_signal(unit, i, "result", -1));
     declare_memories(core);
     FOR_EACH (Variable, variable, design->variables)
-        core->variables[variable->id] = declare(core, "reg", variable->width, namer_take(core->namer, "%s", variable->name));
+        core->variables[variable->id] =
+            declare(core, "reg", variable->width, namer_take(core->namer, "%s", variable->name));
 }
 
 // Whether the RAM's output can change before the stage after the load has finished with it.
@@ -112,19 +117,26 @@ const char *shared_result(Core *core, RegionWriter *writer, const Op *op)
     const char *word = memory_signal(core, op->memory, PIN_Q, op->binding);
     if (!word_needs_keeping(writer, op))
         return word;
-    const char *fresh = reading(core, declare(core, "reg", 1, namer_take(core->namer, "%s_fresh", word)));
-    const char *kept = reading(core, declare(core, "reg", op->width, namer_take(core->namer, "%s_kept", word)));
+    const char *fresh =
+        reading(core, declare(core, "reg", 1, namer_take(core->namer, "%s_fresh", word)));
+    const char *kept =
+        reading(core, declare(core, "reg", op->width, namer_take(core->namer, "%s_kept", word)));
     g_string_append_printf(core->logic,
-                           "    always @(posedge ap_clk) begin\n        %s <= %s;\n        if (%s) %s <= %s;\n    end\n",
-                           fresh, writer->stages[op->stage].advances, fresh, kept, reading(core, word));
-    return define_wire(core, op->memory->name, op->width, text(core, "%s ? %s : %s", fresh, word, kept), op->pos);
+                           "    always @(posedge ap_clk) begin\n        %s <= %s;\n        if (%s) "
+                           "%s <= %s;\n    end\n",
+                           fresh, writer->stages[op->stage].advances, fresh, kept,
+                           reading(core, word));
+    return define_wire(core, op->memory->name, op->width,
+                       text(core, "%s ? %s : %s", fresh, word, kept), op->pos);
 }
 
 // The guard matters to a multiplexer only where two ops of one stage share what is behind it.
-static const char *selection(Core *core, RegionWriter *writer, const Op *op, const GPtrArray *stage_ops)
+static const char *selection(Core *core, RegionWriter *writer, const Op *op,
+                             const GPtrArray *stage_ops)
 {
     FOR_EACH (Op, other, stage_ops)
-        if (other != op && other->subject == op->subject && other->binding == op->binding && op->guard)
+        if (other != op && other->subject == op->subject && other->binding == op->binding &&
+            op->guard)
             return while_present(core, writer, op);
     return writer->stages[op->stage].occupied;
 }
@@ -138,19 +150,24 @@ static void connect_access(Core *core, RegionWriter *writer, const Op *op, const
     if (op->kind == OP_LOAD)
         return;
     const char *word = operand(core, writer, op, 1);
-    const char *mask = op->args[2]->width > 1 ? operand(core, writer, op, 2) : text(core, "{%u{1'b1}}", memory->word_bytes);
+    const char *mask = op->args[2]->width > 1 ? operand(core, writer, op, 2)
+                                              : text(core, "{%u{1'b1}}", memory->word_bytes);
     add_source(core, memory_signal(core, memory, PIN_D, op->binding), selected, word);
     add_source(core, memory_signal(core, memory, PIN_WE, op->binding), happens, mask);
     if (memory->port)
         add_source(core, "tap_changed", happens, NULL);
     else if (memory->field)
-        add_source(core, "tap_changed", and_of(core, happens, text(core, "(%s[%s] != %s)", core->memories[memory->id], address, word)), NULL);
+        add_source(core, "tap_changed",
+                   and_of(core, happens,
+                          text(core, "(%s[%s] != %s)", core->memories[memory->id], address, word)),
+                   NULL);
 }
 
 static void connect_unit(Core *core, RegionWriter *writer, const Op *op, const char *selected)
 {
     for (unsigned i = 0; i < op->arg_count; i++)
-        add_source(core, unit_signal(op->unit, op->binding, "operand", (int)i), selected, operand(core, writer, op, i));
+        add_source(core, unit_signal(op->unit, op->binding, "operand", (int)i), selected,
+                   operand(core, writer, op, i));
     // Each of the unit's registers waits with the stage that reads it.
     for (unsigned i = 0; i < op->unit->latency; i++) {
         const Stage *stage = &writer->stages[op->stage + i + 1];
@@ -167,13 +184,15 @@ static void connect_set(Core *core, RegionWriter *writer, const Op *op)
     add_source(core, name, writer->stages[op->stage].occupied, value);
     add_source(core, text(core, "%s enable", name), happens, NULL);
     if (op->variable->is_state && op->variable->object)
-        add_source(core, "tap_changed", and_of(core, happens, text(core, "(%s != %s)", name, value)), NULL);
+        add_source(core, "tap_changed",
+                   and_of(core, happens, text(core, "(%s != %s)", name, value)), NULL);
 }
 
 static void connect_done(Core *core, RegionWriter *writer, const Op *op)
 {
     const Kernel *kernel = core->design->kernel;
-    const char *present = while_present(core, writer, op), *happens = when_happens(core, writer, op);
+    const char *present = while_present(core, writer, op),
+               *happens = when_happens(core, writer, op);
     add_source(core, "ap_done", happens, NULL);
     if (kernel->can_exit) {
         add_source(core, "ap_exit", and_of(core, happens, operand(core, writer, op, 0)), NULL);
@@ -182,7 +201,8 @@ static void connect_done(Core *core, RegionWriter *writer, const Op *op)
     unsigned index = 2;
     FOR_EACH (Port, port, kernel->ports)
         if (port_is_output_value(port))
-            add_source(core, pin_name(port, PIN_VALUE, 0), present, operand(core, writer, op, index++));
+            add_source(core, pin_name(port, PIN_VALUE, 0), present,
+                       operand(core, writer, op, index++));
 }
 
 // Later stages come first, so that an older token wins over a younger one that is stalled.
@@ -196,7 +216,8 @@ void connect_shared(Core *core, RegionWriter *writer)
         if (op->kind == OP_SET)
             connect_set(core, writer, op);
         else if (op->kind == OP_CAPTURE)
-            add_source(core, op->immediate == CAPTURE_BEGIN ? "tap_begin" : "tap_recapture", when_happens(core, writer, op), NULL);
+            add_source(core, op->immediate == CAPTURE_BEGIN ? "tap_begin" : "tap_recapture",
+                       when_happens(core, writer, op), NULL);
         else if (op_is_access(op) || op->kind == OP_UNIT || op->kind == OP_DONE)
             g_ptr_array_add(stages->pdata[op->stage], op);
     }
@@ -220,8 +241,9 @@ static void write_variable(Core *core, const Variable *variable)
     if (variable->is_state || !enable)
         g_string_append_printf(core->logic, "        if (ap_rst) %s <= %s;\n", name, initial);
     if (enable)
-        g_string_append_printf(core->logic, "        %sif (%s) %s <= %s;\n", variable->is_state ? "else " : "", enable,
-                               name, chosen_source(core, name));
+        g_string_append_printf(core->logic, "        %sif (%s) %s <= %s;\n",
+                               variable->is_state ? "else " : "", enable, name,
+                               chosen_source(core, name));
 }
 
 static void write_memory_side(Core *core, const Memory *memory, unsigned side)
@@ -236,7 +258,9 @@ static void write_memory_side(Core *core, const Memory *memory, unsigned side)
     const char *we = memory_signal(core, memory, PIN_WE, side);
     assign_chosen(core, memory_signal(core, memory, PIN_D, side), ram->width);
     if (ram->byte_enables)
-        assign(core, we, text(core, "(%s) ? (%s) : %s", and_of(core, "!ap_rst", any_source(core, we)), chosen_source(core, we), zeros(core, memory->word_bytes)));
+        assign(core, we,
+               text(core, "(%s) ? (%s) : %s", and_of(core, "!ap_rst", any_source(core, we)),
+                    chosen_source(core, we), zeros(core, memory->word_bytes)));
     else
         assign_any(core, we);
 }
@@ -244,15 +268,19 @@ static void write_memory_side(Core *core, const Memory *memory, unsigned side)
 static void write_instance(Core *core, const Unit *unit, unsigned instance)
 {
     unsigned widths[2], count = unit_operand_widths(unit, widths);
-    g_string_append_printf(core->logic, "    %s %s (\n        .ap_clk(ap_clk),\n        .enable({", unit_module_name(core->design->kernel, unit),
+    g_string_append_printf(core->logic, "    %s %s (\n        .ap_clk(ap_clk),\n        .enable({",
+                           unit_module_name(core->design->kernel, unit),
                            unit_signal(unit, instance, "unit", -1));
     for (unsigned i = unit->latency; i-- > 0;) {
         const char *waits = any_source(core, unit_signal(unit, instance, "waits", (int)i));
-        g_string_append_printf(core->logic, "%s%s", waits ? not_of(core, waits) : "1'b1", i ? ", " : "}),\n");
+        g_string_append_printf(core->logic, "%s%s", waits ? not_of(core, waits) : "1'b1",
+                               i ? ", " : "}),\n");
     }
     for (unsigned i = 0; i < count; i++)
-        g_string_append_printf(core->logic, "        .operand%u(%s),\n", i, chosen_source(core, unit_signal(unit, instance, "operand", (int)i)));
-    g_string_append_printf(core->logic, "        .result(%s)\n    );\n", unit_signal(unit, instance, "result", -1));
+        g_string_append_printf(core->logic, "        .operand%u(%s),\n", i,
+                               chosen_source(core, unit_signal(unit, instance, "operand", (int)i)));
+    g_string_append_printf(core->logic, "        .result(%s)\n    );\n",
+                           unit_signal(unit, instance, "result", -1));
 }
 
 void write_shared(Core *core)

@@ -35,10 +35,12 @@ const char *position_comment(Core *core, SourcePos pos)
     return text(core, " // %s", verilog_comment("%s:%u", slash ? slash + 1 : pos.file, pos.line));
 }
 
-const char *define_wire(Core *core, const char *wanted, unsigned width, const char *value, SourcePos pos)
+const char *define_wire(Core *core, const char *wanted, unsigned width, const char *value,
+                        SourcePos pos)
 {
     const char *name = declare(core, "wire", width, namer_take(core->namer, "%s", wanted));
-    g_string_append_printf(core->logic, "    assign %s = %s;%s\n", name, value, position_comment(core, pos));
+    g_string_append_printf(core->logic, "    assign %s = %s;%s\n", name, value,
+                           position_comment(core, pos));
     return name;
 }
 
@@ -51,7 +53,10 @@ const char *literal(Core *core, unsigned width, const mpz_t value)
 {
     bool is_small = mpz_cmp_ui(value, 4096) < 0;
     g_autofree char *digits = g_malloc(mpz_sizeinbase(value, 8) + 2);
-    return text(core, "%u'%c%s", width, width == 1 ? 'b' : is_small ? 'd' : 'h',
+    return text(core, "%u'%c%s", width,
+                width == 1 ? 'b'
+                : is_small ? 'd'
+                           : 'h',
                 mpz_get_str(digits, is_small ? 10 : 16, value));
 }
 
@@ -98,7 +103,11 @@ static const char *any_among(Core *core, const Source *sources, unsigned count)
 {
     g_autoptr(GString) any = g_string_new("");
     for (unsigned i = 0; i < count; i++)
-        g_string_append_printf(any, "%s%s", !i ? "" : i % 4 ? " | " : "\n        | ", sources[i].condition);
+        g_string_append_printf(any, "%s%s",
+                               !i      ? ""
+                               : i % 4 ? " | "
+                                       : "\n        | ",
+                               sources[i].condition);
     return g_string_chunk_insert(core->strings, any->str);
 }
 

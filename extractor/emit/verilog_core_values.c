@@ -21,7 +21,8 @@ static const char *base_name(const Op *op)
         return op->name;
     if (op->kind == OP_LOAD || op->kind == OP_LOOKUP)
         return op->memory->name;
-    return op_has(op, TRAIT_WIRING) ? base_name(op->args[op_is_const(op->args[0])]) : op_info[op->kind].name;
+    return op_has(op, TRAIT_WIRING) ? base_name(op->args[op_is_const(op->args[0])])
+                                    : op_info[op->kind].name;
 }
 
 static const char *new_wire(Core *core, const Op *op, const char *suffix)
@@ -47,9 +48,11 @@ void name_signals(Core *core, RegionWriter *writer)
         if (op_is_const(op))
             signal->name = literal(core, op->width, op->value);
         else if (op->kind == OP_GET)
-            signal->name = has_bypass(writer, op) ? new_wire(core, op, "_now") : core->variables[op->variable->id];
+            signal->name = has_bypass(writer, op) ? new_wire(core, op, "_now")
+                                                  : core->variables[op->variable->id];
         else if (op->kind == OP_INPUT)
-            signal->name = op->port ? pin_name(op->port, PIN_VALUE, 0) : text(core, "operand%u_held", op->immediate);
+            signal->name = op->port ? pin_name(op->port, PIN_VALUE, 0)
+                                    : text(core, "operand%u_held", op->immediate);
         else if (op->kind == OP_LOAD || op->kind == OP_UNIT)
             signal->name = shared_result(core, writer, op);
         else if (op->width && op->kind != OP_CAPTURE)
@@ -74,7 +77,8 @@ static const char *name_in(Core *core, RegionWriter *writer, const Op *op, unsig
     unsigned wanted = ii ? (stage - home - 1) / ii : 0;
     for (unsigned index = signal->carriers->len; index <= wanted; index++) {
         unsigned from = home + index * ii;
-        const char *carrier = declare(core, "reg", op->width, namer_take(core->namer, "%s_s%u", source, from + 1));
+        const char *carrier =
+            declare(core, "reg", op->width, namer_take(core->namer, "%s_s%u", source, from + 1));
         g_string_append_printf(writer->stages[from].moves, "            %s <= %s;\n", carrier,
                                reading(core, index ? signal->carriers->pdata[index - 1] : source));
         g_ptr_array_add(signal->carriers, (void *)carrier);
@@ -94,15 +98,18 @@ const char *operand(Core *core, RegionWriter *writer, const Op *op, unsigned ind
 
 const char *while_present(Core *core, RegionWriter *writer, const Op *op)
 {
-    return and_of(core, writer->stages[op->stage].occupied, operand(core, writer, op, op->arg_count));
+    return and_of(core, writer->stages[op->stage].occupied,
+                  operand(core, writer, op, op->arg_count));
 }
 
 const char *when_happens(Core *core, RegionWriter *writer, const Op *op)
 {
-    return and_of(core, writer->stages[op->stage].advances, operand(core, writer, op, op->arg_count));
+    return and_of(core, writer->stages[op->stage].advances,
+                  operand(core, writer, op, op->arg_count));
 }
 
-static const char *extension(Core *core, RegionWriter *writer, const Op *op, unsigned index, bool is_signed)
+static const char *extension(Core *core, RegionWriter *writer, const Op *op, unsigned index,
+                             bool is_signed)
 {
     const Op *inner = op->args[index];
     const char *name = operand(core, writer, op, index);
@@ -111,26 +118,30 @@ static const char *extension(Core *core, RegionWriter *writer, const Op *op, uns
         return name;
     if (!is_signed || (op_is_const(inner) && !mpz_tstbit(inner->value, inner->width - 1)))
         return text(core, "{%s, %s}", zeros(core, added), name);
-    const char *sign = op_is_const(inner) ? "1'b1" : inner->width == 1 ? name : text(core, "%s[%u]", name, inner->width - 1);
+    const char *sign = op_is_const(inner)  ? "1'b1"
+                       : inner->width == 1 ? name
+                                           : text(core, "%s[%u]", name, inner->width - 1);
     return text(core, "{{%u{%s}}, %s}", added, sign, name);
 }
 
 static const char *product(Core *core, RegionWriter *writer, const Op *op)
 {
     bool is_signed = op->kind == OP_SMUL;
-    const char *x = extension(core, writer, op, 0, is_signed), *y = extension(core, writer, op, 1, is_signed);
+    const char *x = extension(core, writer, op, 0, is_signed),
+               *y = extension(core, writer, op, 1, is_signed);
     return is_signed ? text(core, "$signed(%s) * $signed(%s)", x, y) : text(core, "%s * %s", x, y);
 }
 
 static const char *expression(Core *core, RegionWriter *writer, const Op *op)
 {
     static const char *const INFIX[OP_KIND_COUNT] = {
-        [OP_AND] = "&", [OP_OR] = "|",    [OP_XOR] = "^",  [OP_ADD] = "+", [OP_SUB] = "-",
+        [OP_AND] = "&",  [OP_OR] = "|",    [OP_XOR] = "^", [OP_ADD] = "+", [OP_SUB] = "-",
         [OP_SHL] = "<<", [OP_LSHR] = ">>", [OP_EQ] = "==", [OP_ULT] = "<"};
     if (op->kind == OP_SLICE) {
         const char *whole = name_in(core, writer, op->args[0], op->stage);
-        return op->width == 1 ? text(core, "%s[%u]", whole, op->immediate)
-                              : text(core, "%s[%u:%u]", whole, op->immediate + op->width - 1, op->immediate);
+        return op->width == 1
+                   ? text(core, "%s[%u]", whole, op->immediate)
+                   : text(core, "%s[%u:%u]", whole, op->immediate + op->width - 1, op->immediate);
     }
     const char *x = operand(core, writer, op, 0), *y = operand(core, writer, op, op->arg_count > 1);
     switch (op->kind) {
@@ -174,8 +185,9 @@ void write_values(Core *core, RegionWriter *writer)
         if (op->stage != stage && writer->region->depth > 1)
             g_string_append_printf(core->logic, "    // Stage %u\n", op->stage);
         stage = op->stage;
-        const char *value = op->kind == OP_GET ? bypass(core, writer, op) : expression(core, writer, op);
-        g_string_append_printf(core->logic, "    assign %s = %s;%s\n", writer->signals[op->id].name, value,
-                               position_comment(core, op->pos));
+        const char *value =
+            op->kind == OP_GET ? bypass(core, writer, op) : expression(core, writer, op);
+        g_string_append_printf(core->logic, "    assign %s = %s;%s\n", writer->signals[op->id].name,
+                               value, position_comment(core, op->pos));
     }
 }

@@ -58,14 +58,16 @@ static Affine extended(Affine form, unsigned width, bool is_signed)
         AffineTerm *term = &exact.terms[i];
         uint64_t factor = term->factor & low_mask(width);
         // The top bit alone, as in concat(bit, ...), counts upwards.
-        int64_t sized = factor == UINT64_C(1) << (width - 1) ? (int64_t)factor : as_signed(factor, width);
+        int64_t sized =
+            factor == UINT64_C(1) << (width - 1) ? (int64_t)factor : as_signed(factor, width);
         if (term->atom->width > width)
             return form;
         term->factor = (uint64_t)sized;
         *(sized < 0 ? &least : &most) += (__int128)sized * low_mask(term->atom->width);
     }
     __int128 floor = is_signed ? -((__int128)1 << (width - 1)) : 0;
-    __int128 constant = floor - least + (((__int128)form.constant + least - floor) & low_mask(width));
+    __int128 constant =
+        floor - least + (((__int128)form.constant + least - floor) & low_mask(width));
     if (constant + most > floor + low_mask(width))
         return form;
     exact.constant = (uint64_t)constant;
@@ -219,7 +221,8 @@ static Step step_of(const Steps *steps, const Op *op)
     unsigned visits = 0;
     if (is_invariant(steps, op, &visits))
         return (Step){true, 0, 64};
-    const Step *step = op->kind == OP_GET ? g_hash_table_lookup(steps->of_variable, op->variable) : NULL;
+    const Step *step =
+        op->kind == OP_GET ? g_hash_table_lookup(steps->of_variable, op->variable) : NULL;
     return step ? *step : (Step){0};
 }
 

@@ -273,7 +273,8 @@ Op *build_masked(Builder *b, Op *old, Op *word, Op *mask)
     for (unsigned i = 0; i < mask->width; i++) {
         Op *written = build_slice(b, word, i * piece, piece);
         Op *kept = build_slice(b, old, i * piece, piece);
-        result = build_concat(b, build_select(b, build_slice(b, mask, i, 1), written, kept), result);
+        result =
+            build_concat(b, build_select(b, build_slice(b, mask, i, 1), written, kept), result);
     }
     return result;
 }
@@ -407,7 +408,8 @@ void unit_start(Builder *b, Unit *unit, Op **operands, const unsigned *widths, u
     unit->body->entry = region_new(unit->body, unit->name, (SourcePos){0});
     builder_start(b, unit->body, unit->body->entry);
     for (unsigned i = 0; i < count; i++)
-        operands[i] = append(b, &(Op){.kind = OP_INPUT, .width = widths[i], .immediate = i}, NULL, NULL);
+        operands[i] =
+            append(b, &(Op){.kind = OP_INPUT, .width = widths[i], .immediate = i}, NULL, NULL);
 }
 
 void unit_finish(Builder *b, Op *result)

@@ -243,7 +243,9 @@ Unit *unit_named(Design *design, UnitKind kind, const char *name)
         if (unit->name == name)
             return unit;
     Unit *unit = g_new(Unit, 1);
-    *unit = (Unit){.id = design->units->len, .kind = kind, .name = name,
+    *unit = (Unit){.id = design->units->len,
+                   .kind = kind,
+                   .name = name,
                    .body = design_new(NULL, design->device, design->period_ps)};
     g_ptr_array_add(design->units, unit);
     return unit;

@@ -174,7 +174,7 @@ typedef struct {
 // What is known of a loop, and what its user asked of it.
 typedef struct {
     SourcePos pos;
-    uint64_t trip_count; // 0 if unknown
+    uint64_t trip_count;   // 0 if unknown
     unsigned line, column; // of its keyword in the extracted C
     const Directive *pipeline, *flatten;
     unsigned flattened; // how many enclosing loops were merged into it

@@ -123,4 +123,3 @@ const Type *type_innermost(const Type *type)
         type = type->element;
     return type;
 }
-

@@ -19,19 +19,19 @@ typedef enum {
 typedef struct Type Type;
 
 typedef struct {
-    char *name;          // "" for an anonymous struct or union
+    char *name; // "" for an anonymous struct or union
     uint64_t bit_offset;
-    unsigned bit_width;  // of a bitfield, otherwise 0
+    unsigned bit_width; // of a bitfield, otherwise 0
     const Type *type;
 } TypeMember;
 
 // A C type as it lies in memory.
 struct Type {
     TypeKind kind;
-    char *spelling;      // names the type at the end of the extracted C, as in __typeof__(...)
-    uint64_t size;       // bytes
-    unsigned align;      // bytes
-    unsigned bits;       // value bits of a scalar: 1 for bool, N for _BitInt(N)
+    char *spelling; // names the type at the end of the extracted C, as in __typeof__(...)
+    uint64_t size;  // bytes
+    unsigned align; // bytes
+    unsigned bits;  // value bits of a scalar: 1 for bool, N for _BitInt(N)
     bool is_signed;
     const Type *element; // of an array
     uint64_t count;      // of an array
@@ -40,8 +40,8 @@ struct Type {
 
 typedef enum {
     // Of a plain function. The parameters come first, in order.
-    PORT_SCALAR,         // a parameter passed by value, structs included
-    PORT_POINTER,        // an array or pointer parameter
+    PORT_SCALAR,  // a parameter passed by value, structs included
+    PORT_POINTER, // an array or pointer parameter
     PORT_RETURN,
     PORT_GLOBAL,         // a mutable global that the testbench uses too
     PORT_GLOBAL_POINTER, // what a shared global pointer points to; the kernel never assigns it
@@ -81,7 +81,7 @@ typedef struct {
     unsigned address_bits; // ap_memory: signed when `count` is 0 on a pointer
     bool byte_enables;     // ap_memory: `we` has one bit for each byte
     MemorySide sides[2];
-    bool polled;           // a stream with hw_try_read or hw_try_write
+    bool polled; // a stream with hw_try_read or hw_try_write
 } Port;
 
 typedef enum {

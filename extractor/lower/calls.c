@@ -12,12 +12,16 @@ enum { SHARED_SIZE = 40, SHARED_GROWTH = 400, SHARED_GROWTH_IN_LOOPS = 2000 };
 
 void link_library_calls(Program *program)
 {
-    EACH_FUNCTION (function, program->module) {
+    EACH_FUNCTION(function, program->module)
+    {
         const char *name = value_name(function);
         bool aborts = !strcmp(name, "llvm.trap");
         bool exits = !strcmp(name, "_Exit") || !strcmp(name, "_exit");
-        g_autofree char *ours =
-            g_strconcat("hwkit_libc_", aborts ? "abort" : exits ? "exit" : name, NULL);
+        g_autofree char *ours = g_strconcat("hwkit_libc_",
+                                            aborts  ? "abort"
+                                            : exits ? "exit"
+                                                    : name,
+                                            NULL);
         Value replacement = LLVMGetNamedFunction(program->module, ours);
         if (replacement && LLVMIsDeclaration(function))
             LLVMReplaceAllUsesWith(function, replacement);
@@ -39,7 +43,8 @@ static Value make_dispatcher(Program *program, Value call, const GPtrArray *targ
     LLVMSetLinkage(function, LLVMInternalLinkage);
     LLVMGetParams(function, args);
     LLVMBuilderRef builder = program->builder;
-    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(program->context, function, ""));
+    LLVMPositionBuilderAtEnd(builder,
+                             LLVMAppendBasicBlockInContext(program->context, function, ""));
     LLVMSetCurrentDebugLocation2(builder, NULL);
     FOR_EACH (struct LLVMOpaqueValue, target, targets) {
         LLVMBasicBlockRef chosen = LLVMAppendBasicBlockInContext(program->context, function, "");
@@ -122,9 +127,9 @@ static Callee *visit(CallGraph *graph, Value function, Value call)
 {
     Callee *callee = g_hash_table_lookup(graph->callees, function);
     if (callee && callee->visiting) {
-        Diag *diag = diag_error(graph->program->diags, "recursion",
-                                instruction_pos(graph->program, call),
-                                "`%s` can call itself through a pointer", value_name(function));
+        Diag *diag =
+            diag_error(graph->program->diags, "recursion", instruction_pos(graph->program, call),
+                       "`%s` can call itself through a pointer", value_name(function));
         diag_hint(diag, "hardware has no stack: use a loop and an array of fixed size");
     }
     if (callee)
@@ -132,8 +137,10 @@ static Callee *visit(CallGraph *graph, Value function, Value call)
     callee = g_new(Callee, 1);
     *callee = (Callee){.function = function, .calls = g_ptr_array_new(), .visiting = true};
     g_hash_table_insert(graph->callees, function, callee);
-    EACH_BLOCK (block, function) {
-        EACH_INSTRUCTION (instruction, block) {
+    EACH_BLOCK(block, function)
+    {
+        EACH_INSTRUCTION(instruction, block)
+        {
             callee->size += instruction_weight(instruction);
             if (!called_body(instruction))
                 continue;
@@ -167,8 +174,8 @@ static bool is_shared(const Program *program, const Callee *callee)
             return directive->off;
         }
     }
-    double growth = callee->has_loops || callee->called_outside_loops ? SHARED_GROWTH
-                                                                      : SHARED_GROWTH_IN_LOOPS;
+    double growth =
+        callee->has_loops || callee->called_outside_loops ? SHARED_GROWTH : SHARED_GROWTH_IN_LOOPS;
     return callee->size >= SHARED_SIZE && (callee->copies - 1) * callee->size >= growth;
 }
 

@@ -1,6 +1,6 @@
 // Control flow as regions. Within a region, branches become guards and phis become selects; between
-// regions, values travel in variables. A shared function is regions like any other, entered with its
-// arguments and the number of its caller in variables.
+// regions, values travel in variables. A shared function is regions like any other, entered with
+// its arguments and the number of its caller in variables.
 //
 //     if (c) x = a; else { x = b; *p = 0; }   ->   store p, 0 if !c;  x = select c, a, b
 #include "lower/convert.h"
@@ -18,7 +18,7 @@ typedef struct {
     GHashTable *routines;      // a function, to its Routine
     GHashTable *phi_variables; // a phi at the head of a region, to its Variable
     GPtrArray *functions;
-    Routine *routine; // being converted
+    Routine *routine;  // being converted
     Op **block_guards; // by block index
 } Control;
 
@@ -43,14 +43,16 @@ static bool begins_region(const Block *block)
 
 static bool is_read_elsewhere(const Flow *flow, const Region *region, Value value)
 {
-    EACH_USE (use, value) {
+    EACH_USE(use, value)
+    {
         Value user = LLVMGetUser(use);
         unsigned places = LLVMIsAPHINode(user) ? LLVMCountIncoming(user) : 1;
         for (unsigned i = 0; i < places; i++) {
             if (LLVMIsAPHINode(user) && LLVMGetIncomingValue(user, i) != value)
                 continue;
-            const Block *block = flow_block(flow, LLVMIsAPHINode(user) ? LLVMGetIncomingBlock(user, i)
-                                                                       : LLVMGetInstructionParent(user));
+            const Block *block =
+                flow_block(flow, LLVMIsAPHINode(user) ? LLVMGetIncomingBlock(user, i)
+                                                      : LLVMGetInstructionParent(user));
             if (block && block->region != region)
                 return true;
         }
@@ -107,12 +109,14 @@ static Routine *plan_routine(Control *control, Value function)
             g_hash_table_insert(c->variables, param, variable_for(c, param));
     }
     FOR_EACH (Block, block, routine->flow->blocks) {
-        EACH_INSTRUCTION (instruction, block->ref) {
+        EACH_INSTRUCTION(instruction, block->ref)
+        {
             allocate_variable(control, routine->flow, block, instruction);
             if (!called_body(instruction))
                 continue;
             const Block *after = block->successors->pdata[0];
-            g_ptr_array_add(plan_routine(control, called_body(instruction))->returns, after->region);
+            g_ptr_array_add(plan_routine(control, called_body(instruction))->returns,
+                            after->region);
             if (is_read_elsewhere(routine->flow, after->region, instruction))
                 g_hash_table_insert(c->variables, instruction, variable_for(c, instruction));
         }
@@ -197,7 +201,8 @@ static void begin_region(Control *control, const Block *head)
         if (is_reentered(head))
             define(c, phi, unpack(c, phi, g_hash_table_lookup(control->phi_variables, phi)));
     const Block *caller = head->predecessors->len == 1 ? head->predecessors->pdata[0] : NULL;
-    Value call = caller ? LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(caller->ref)) : NULL;
+    Value call =
+        caller ? LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(caller->ref)) : NULL;
     if (!call || !called_body(call))
         return;
     const Routine *callee = g_hash_table_lookup(control->routines, called_body(call));
@@ -234,7 +239,8 @@ static void convert_return(Control *control, Value ret)
         const Kernel *kernel = c->design->kernel;
         if (!kernel)
             build_like(b, &(Op){.kind = OP_DONE, .arg_count = 1}, &value, c->guard);
-        build_goto(b, kernel && kernel->kind == KERNEL_FREE_RUNNING ? c->design->entry : NULL, c->guard);
+        build_goto(b, kernel && kernel->kind == KERNEL_FREE_RUNNING ? c->design->entry : NULL,
+                   c->guard);
         return;
     }
     if (value)
@@ -272,7 +278,8 @@ static void convert_unreachable(Converter *c, Value instruction)
 static void convert_block(Control *control, const Block *block)
 {
     Converter *c = &control->c;
-    EACH_INSTRUCTION (instruction, block->ref) {
+    EACH_INSTRUCTION(instruction, block->ref)
+    {
         if (LLVMIsAPHINode(instruction) || is_free_anywhere(c, instruction))
             continue;
         c->builder.pos = instruction_pos(c->program, instruction);
@@ -301,8 +308,9 @@ static void convert_region(Control *control, const GPtrArray *blocks)
     g_hash_table_remove_all(c->ops);
     begin_region(control, head);
     FOR_EACH (Block, block, blocks) {
-        c->guard = block == head ? NULL
-                                 : join_edges(c, block, control->block_guards[block->dominator->index]);
+        c->guard = block == head
+                       ? NULL
+                       : join_edges(c, block, control->block_guards[block->dominator->index]);
         control->block_guards[block->index] = c->guard;
         convert_block(control, block);
     }
@@ -335,9 +343,14 @@ bool convert_program(Program *program, Value entry, Design *design)
     g_autoptr(GHashTable) ops = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) routines = g_hash_table_new_full(NULL, NULL, NULL, routine_free);
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
-    Control control = {
-        .c = {.program = program, .design = design, .pointers = pointers, .variables = variables, .ops = ops},
-        .routines = routines, .phi_variables = phi_variables, .functions = functions};
+    Control control = {.c = {.program = program,
+                             .design = design,
+                             .pointers = pointers,
+                             .variables = variables,
+                             .ops = ops},
+                       .routines = routines,
+                       .phi_variables = phi_variables,
+                       .functions = functions};
     plan_routine(&control, entry);
     design->entry = design->regions->pdata[0];
     design->entry->name = g_intern_static_string("start");

@@ -38,8 +38,8 @@ static Op *compare(Converter *c, LLVMRealPredicate predicate, Op *x, Op *y)
     Op *result = build_int(b, 1, 0);
     for (unsigned bit = 0; bit < G_N_ELEMENTS(VERBS); bit++)
         if (accepted >> bit & 1)
-            result = build_either(b, result,
-                                  apply(c, x->width, VERBS[bit], 1, bit == 1 ? y : x, bit == 1 ? x : y));
+            result = build_either(
+                b, result, apply(c, x->width, VERBS[bit], 1, bit == 1 ? y : x, bit == 1 ? x : y));
     return inverted ? build_not(b, result) : result;
 }
 
@@ -53,7 +53,8 @@ static Op *to_integer(Converter *c, Op *x, unsigned width)
     if (width > 128)
         return refuse(c, "a conversion to an integer of more than 128 bits", width);
     g_autofree char *verb = g_strdup_printf("to_i%u", integer_format(width));
-    return build_slice(&c->builder, apply(c, x->width, verb, integer_format(width), x, NULL), 0, width);
+    return build_slice(&c->builder, apply(c, x->width, verb, integer_format(width), x, NULL), 0,
+                       width);
 }
 
 static Op *from_integer(Converter *c, Op *x, bool is_signed, unsigned format)
@@ -86,7 +87,8 @@ Op *convert_float_operation(Converter *c, Value value)
     case LLVMFPExt: return apply(c, 32, "to_f64", width, x, NULL);
     case LLVMFPTrunc: return apply(c, 64, "to_f32", width, x, NULL);
     default:
-        return gives_float ? from_integer(c, x, opcode == LLVMSIToFP, width) : to_integer(c, x, width);
+        return gives_float ? from_integer(c, x, opcode == LLVMSIToFP, width)
+                           : to_integer(c, x, width);
     }
 }
 
@@ -110,7 +112,8 @@ static Op *classify(Builder *b, Op *x, uint64_t classes)
             continue;
         Op *flag = bit < 2 ? quiet : build_sign(b, x);
         Op *kind = bit < 2 ? is_nan : kinds[bit < 6 ? bit - 2 : 9 - bit];
-        result = build_either(b, result, build_both(b, kind, bit == 0 || bit >= 6 ? build_not(b, flag) : flag));
+        result = build_either(
+            b, result, build_both(b, kind, bit == 0 || bit >= 6 ? build_not(b, flag) : flag));
     }
     return result;
 }
@@ -120,9 +123,9 @@ Op *convert_float_intrinsic(Converter *c, Value call, const char *name)
     static const struct {
         const char *prefix, *verb;
     } OPERATORS[] = {
-        {"sqrt.", "sqrt"},   {"floor.", "floor"},    {"ceil.", "ceil"},      {"trunc.", "trunc"},
-        {"round.", "round"}, {"lround.", "round"},   {"llround.", "round"},  {"rint.", "rint"},
-        {"lrint.", "rint"},  {"llrint.", "rint"},    {"nearbyint.", "rint"}, {"roundeven.", "rint"},
+        {"sqrt.", "sqrt"},   {"floor.", "floor"},  {"ceil.", "ceil"},      {"trunc.", "trunc"},
+        {"round.", "round"}, {"lround.", "round"}, {"llround.", "round"},  {"rint.", "rint"},
+        {"lrint.", "rint"},  {"llrint.", "rint"},  {"nearbyint.", "rint"}, {"roundeven.", "rint"},
         {"minnum.", "min"},  {"maxnum.", "max"},
     };
     Builder *b = &c->builder;
@@ -140,8 +143,9 @@ Op *convert_float_intrinsic(Converter *c, Value call, const char *name)
         if (!g_str_has_prefix(name, OPERATORS[i].prefix))
             continue;
         Op *result = apply(c, x->width, OPERATORS[i].verb, x->width, x, y);
-        return is_supported(LLVMTypeOf(call)) ? result
-                                              : to_integer(c, result, bits_of(c->program, LLVMTypeOf(call)));
+        return is_supported(LLVMTypeOf(call))
+                   ? result
+                   : to_integer(c, result, bits_of(c->program, LLVMTypeOf(call)));
     }
     return NULL;
 }

@@ -9,7 +9,8 @@ static Op *reverse(Builder *b, Op *value, unsigned piece)
         return value;
     unsigned half = value->width / piece / 2 * piece;
     Op *high = reverse(b, build_slice(b, value, 0, half), piece);
-    return build_concat(b, high, reverse(b, build_slice(b, value, half, value->width - half), piece));
+    return build_concat(b, high,
+                        reverse(b, build_slice(b, value, half, value->width - half), piece));
 }
 
 static Op *count_ones(Builder *b, Op *value)
@@ -40,7 +41,8 @@ static Op *count_leading_zeros(Builder *b, Op *value)
     unsigned padded = 1U << index_bits(value->width);
     Op *is_zero;
     if (padded > value->width)
-        return encode_leading(b, build_concat(b, value, build_int(b, padded - value->width, -1)), &is_zero);
+        return encode_leading(b, build_concat(b, value, build_int(b, padded - value->width, -1)),
+                              &is_zero);
     Op *count = encode_leading(b, value, &is_zero);
     return build_concat(b, is_zero, build_select(b, is_zero, build_int(b, count->width, 0), count));
 }
@@ -63,7 +65,8 @@ static Op *exactly(Builder *b, const char *name, Op *x, Op *y, Op **overflows)
         exact = build_multiply(b, is_signed ? OP_SMUL : OP_UMUL, x, y, width);
     } else {
         Op *wide_x = build_resize(b, x, width, is_signed);
-        exact = build_binary(b, name[1] == 'a' ? OP_ADD : OP_SUB, wide_x, build_resize(b, y, width, is_signed));
+        exact = build_binary(b, name[1] == 'a' ? OP_ADD : OP_SUB, wide_x,
+                             build_resize(b, y, width, is_signed));
     }
     unsigned kept = x->width - is_signed;
     Op *top = build_slice(b, exact, kept, width - kept);
@@ -80,8 +83,10 @@ static Op *saturate(Builder *b, const char *name, Op *x, Op *y)
     Op *limit = build_int(b, x->width, name[1] == 'a' ? -1 : 0);
     if (name[0] == 's') {
         Op *sign = build_sign(b, exact);
-        limit = x->width == 1 ? sign
-                              : build_concat(b, sign, build_resize(b, build_not(b, sign), x->width - 1, true));
+        limit =
+            x->width == 1
+                ? sign
+                : build_concat(b, sign, build_resize(b, build_not(b, sign), x->width - 1, true));
     }
     return build_select(b, overflows, limit, build_slice(b, exact, 0, x->width));
 }
@@ -91,7 +96,8 @@ static Op *with_overflow(Converter *c, Value call, const char *name, Op *x, Op *
     Builder *b = &c->builder;
     Op *overflows, *exact = exactly(b, name, x, y, &overflows);
     unsigned flag_at = 8 * (unsigned)member_offset(c->program, LLVMTypeOf(call), 1);
-    return build_concat(b, overflows, build_resize(b, build_slice(b, exact, 0, x->width), flag_at, false));
+    return build_concat(b, overflows,
+                        build_resize(b, build_slice(b, exact, 0, x->width), flag_at, false));
 }
 
 static bool is_among(const char *name, const char *const *prefixes)
@@ -148,7 +154,8 @@ Op *convert_intrinsic(Converter *c, Value call)
         result = reverse(b, convert_operand(c, call, 0), IS("bswap.") ? 8 : 1);
     else if (IS("ctpop."))
         result = count_ones(b, convert_operand(c, call, 0));
-    else if (width && !(result = convert_float_intrinsic(c, call, name)) && LLVMGetNumArgOperands(call) >= 2)
+    else if (width && !(result = convert_float_intrinsic(c, call, name)) &&
+             LLVMGetNumArgOperands(call) >= 2)
         result = convert_binary(c, call, name);
     if (result)
         return build_resize(b, result, width, false);

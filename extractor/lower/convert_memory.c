@@ -25,7 +25,8 @@ static Op *pointer_tag(Converter *c, Op *pointer)
 
 static Op *with_low_bits(Builder *b, Op *offset, LowBits low)
 {
-    Op *high = low.bits < OFFSET_BITS ? build_slice(b, offset, low.bits, OFFSET_BITS - low.bits) : NULL;
+    Op *high =
+        low.bits < OFFSET_BITS ? build_slice(b, offset, low.bits, OFFSET_BITS - low.bits) : NULL;
     return build_concat(b, high, low.bits ? build_int(b, low.bits, low.residue) : NULL);
 }
 
@@ -34,9 +35,9 @@ Op *refine_pointer(Converter *c, Value value, Op *pointer)
     const Pointees *pointees = pointees_of(c->pointers, value);
     if (!mpz_sgn(pointees->tags) || mpz_tstbit(pointees->tags, 0))
         return pointer;
-    Op *tag = mpz_popcount(pointees->tags) == 1
-                  ? build_int(&c->builder, POINTER_BITS - OFFSET_BITS, (int64_t)mpz_scan1(pointees->tags, 0))
-                  : pointer_tag(c, pointer);
+    Op *tag = mpz_popcount(pointees->tags) == 1 ? build_int(&c->builder, POINTER_BITS - OFFSET_BITS,
+                                                            (int64_t)mpz_scan1(pointees->tags, 0))
+                                                : pointer_tag(c, pointer);
     return build_concat(&c->builder, tag,
                         with_low_bits(&c->builder, pointer_offset(c, pointer), pointees->offset));
 }
@@ -84,7 +85,8 @@ Op *points_into(Converter *c, Value address, const Object *object, unsigned coun
 {
     if (count == 1)
         return NULL;
-    return build_with_int(&c->builder, OP_EQ, pointer_tag(c, convert_value(c, address)), object->tag);
+    return build_with_int(&c->builder, OP_EQ, pointer_tag(c, convert_value(c, address)),
+                          object->tag);
 }
 
 static Memory *port_memory(Converter *c, const Object *object)
@@ -93,7 +95,8 @@ static Memory *port_memory(Converter *c, const Object *object)
     bool is_window = port->kind == PORT_WINDOW_IN || port->kind == PORT_WINDOW_OUT;
     unsigned word_bytes = is_window ? window_word_bytes(port) : object->word_bytes;
     uint64_t size = port->type->size * (is_window || port->kind == PORT_GLOBAL ? 1 : port->count);
-    Memory *memory = memory_new(c->design, port->name, word_bytes, (size + word_bytes - 1) / word_bytes);
+    Memory *memory =
+        memory_new(c->design, port->name, word_bytes, (size + word_bytes - 1) / word_bytes);
     if (!size)
         memory->address_bits = OFFSET_BITS - (unsigned)__builtin_ctz(word_bytes);
     memory->port = port;
@@ -109,7 +112,8 @@ static Memory *own_memory(Converter *c, const Object *object)
                                 MAX((object->size + word_bytes - 1) / word_bytes, 1));
     memory->field = object->port;
     memory->wants_registers = object->port && object->port->kind != PORT_STATE;
-    memory->is_state = LLVMIsAGlobalVariable(value) && !(object->port && object->port->kind == PORT_REGISTER_IN);
+    memory->is_state =
+        LLVMIsAGlobalVariable(value) && !(object->port && object->port->kind == PORT_REGISTER_IN);
     Value initial = LLVMIsAGlobalVariable(value) ? LLVMGetInitializer(value) : NULL;
     if (initial && !LLVMIsNull(initial)) {
         memory->contents = g_malloc0(memory->words * word_bytes);
@@ -176,7 +180,8 @@ static Span span_of(Converter *c, Value address, const Memory *memory, unsigned 
     LowBits low = pointees_of(c->pointers, address)->offset;
     Op *offset = with_low_bits(b, pointer_offset(c, convert_value(c, address)), low);
     Span span = {0};
-    span.address = build_slice(b, build_with_int(b, OP_UDIV, offset, word), 0, memory->address_bits);
+    span.address =
+        build_slice(b, build_with_int(b, OP_UDIV, offset, word), 0, memory->address_bits);
     span.byte = build_slice(b, build_with_int(b, OP_UREM, offset, word), 0, index_bits(word));
     unsigned step = (unsigned)MIN(UINT64_C(1) << low.bits, word & -word);
     unsigned latest = op_is_const(span.byte) ? (unsigned)mpz_get_ui(span.byte->value)
@@ -197,7 +202,8 @@ static Op *load_from(Converter *c, Value address, Memory *memory, unsigned width
     Span span = span_of(c, address, memory, (width + 7) / 8);
     Op *words = NULL;
     for (unsigned i = 0; i < span.words; i++)
-        words = build_concat(b, build_load(b, memory, build_with_int(b, OP_ADD, span.address, i), guard), words);
+        words = build_concat(
+            b, build_load(b, memory, build_with_int(b, OP_ADD, span.address, i), guard), words);
     return build_slice(b, build_binary(b, OP_LSHR, words, bits_of_bytes(b, span.byte)), 0, width);
 }
 

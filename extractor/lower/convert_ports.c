@@ -22,14 +22,17 @@ static Op *convert_stream(Converter *c, Value call, OpKind kind)
         Op *in_field = points_into(c, address, object, objects->len);
         for (model.immediate = 0; model.immediate < count; model.immediate++) {
             int64_t start = (int64_t)(model.immediate * (port->field_size / count));
-            Op *chosen = build_both(b, in_field, count > 1 ? build_with_int(b, OP_EQ, offset, start) : NULL);
-            Alternative result = {chosen, build_like(b, &model, &word, build_both(b, c->guard, chosen))};
+            Op *chosen =
+                build_both(b, in_field, count > 1 ? build_with_int(b, OP_EQ, offset, start) : NULL);
+            Alternative result = {chosen,
+                                  build_like(b, &model, &word, build_both(b, c->guard, chosen))};
             g_array_append_val(results, result);
         }
     }
     if (!results->len)
-        return refuse(c, writes ? "a write of something that is not an output stream of the component"
-                                : "a read of something that is not an input stream of the component",
+        return refuse(c,
+                      writes ? "a write of something that is not an output stream of the component"
+                             : "a read of something that is not an input stream of the component",
                       model.width);
     return model.width ? build_choice(b, (Alternative *)results->data, results->len) : NULL;
 }
@@ -42,7 +45,8 @@ static Op *convert_input(Converter *c, Value call)
     Op *capture = is_register ? convert_operand(c, call, 1) : NULL;
     if (capture && op_is_const(capture)) // in code that never runs
         return build_int(&c->builder, width, 0);
-    Op model = {.kind = OP_INPUT, .width = port_value_bits(port), .port = port, .arg_count = is_register};
+    Op model = {
+        .kind = OP_INPUT, .width = port_value_bits(port), .port = port, .arg_count = is_register};
     return build_resize(&c->builder, build_like(&c->builder, &model, &capture, NULL), width,
                         port->type->is_signed);
 }
@@ -85,7 +89,8 @@ Op *convert_hook(Converter *c, Value call)
         return convert_input(c, call);
     if (g_str_has_prefix(name, HOOK_CAPTURE)) {
         unsigned kind = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
-        return build_like(&c->builder, &(Op){.kind = OP_CAPTURE, .width = 1, .immediate = kind}, NULL, c->guard);
+        return build_like(&c->builder, &(Op){.kind = OP_CAPTURE, .width = 1, .immediate = kind},
+                          NULL, c->guard);
     }
     build_done(c, call);
     return NULL;

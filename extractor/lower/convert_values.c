@@ -34,8 +34,9 @@ static bool is_aggregate(LLVMTypeRef type)
 static bool plain_value(const Converter *c, mpz_t result, Value constant)
 {
     if (LLVMIsAConstantFP(constant))
-        constant = LLVMConstBitCast(constant, LLVMIntTypeInContext(c->program->context,
-                                                                   bits_of(c->program, LLVMTypeOf(constant))));
+        constant = LLVMConstBitCast(
+            constant,
+            LLVMIntTypeInContext(c->program->context, bits_of(c->program, LLVMTypeOf(constant))));
     if (LLVMIsAConstantInt(constant))
         integer_value(result, constant);
     return LLVMIsAConstantInt(constant);
@@ -70,7 +71,8 @@ static Op *convert_constant(Converter *c, Value constant)
         g_autofree uint8_t *bytes = g_malloc0(size);
         constant_bytes(c, constant, bytes);
         mpz_import(value, size, -1, 1, 0, 0, bytes);
-    } else if (!plain_value(c, value, constant) && !LLVMIsNull(constant) && !LLVMIsUndef(constant)) {
+    } else if (!plain_value(c, value, constant) && !LLVMIsNull(constant) &&
+               !LLVMIsUndef(constant)) {
         refuse(c, "the address of a label or an alias", 0);
     }
     return build_const(&c->builder, bits_of(c->program, type), value);
@@ -89,7 +91,8 @@ static Op *convert_parameter(Converter *c, Value parameter)
     unsigned index = parameter != LLVMGetFirstParam(LLVMGetParamParent(parameter));
     unsigned width = bits_of(c->program, LLVMTypeOf(parameter));
     bool is_half = strstr(value_name(parameter), ".coerce");
-    Op model = {.kind = OP_INPUT, .width = is_half ? 2 * width : width, .immediate = is_half ? 0 : index};
+    Op model = {
+        .kind = OP_INPUT, .width = is_half ? 2 * width : width, .immediate = is_half ? 0 : index};
     return build_slice(&c->builder, build_like(&c->builder, &model, NULL, NULL),
                        is_half ? index * width : 0, width);
 }
@@ -145,8 +148,8 @@ Op *divide_signed(Builder *b, OpKind kind, Op *x, Op *y)
     }
     Op *dividend = magnitude(b, x);
     Op *result = build_binary(b, kind, dividend, magnitude(b, y));
-    return negate_if(b, kind == OP_UREM ? x_sign : build_binary(b, OP_XOR, x_sign, build_sign(b, y)),
-                     result);
+    return negate_if(
+        b, kind == OP_UREM ? x_sign : build_binary(b, OP_XOR, x_sign, build_sign(b, y)), result);
 }
 
 static bool same_single_object(Converter *c, Value a, Value b)
@@ -160,7 +163,8 @@ static Op *in_address_order(Converter *c, Op *pointer)
 {
     BIG(sign);
     mpz_setbit(sign, OFFSET_BITS - 1);
-    return build_binary(&c->builder, OP_XOR, pointer, build_const(&c->builder, pointer->width, sign));
+    return build_binary(&c->builder, OP_XOR, pointer,
+                        build_const(&c->builder, pointer->width, sign));
 }
 
 static Op *convert_comparison(Converter *c, Value compare)
@@ -210,8 +214,8 @@ static Op *replace_bits(Builder *b, Op *whole, unsigned low, Op *part)
 {
     unsigned end = low + part->width;
     Op *lower = build_concat(b, part, low ? build_slice(b, whole, 0, low) : NULL);
-    return build_concat(b, end < whole->width ? build_slice(b, whole, end, whole->width - end) : NULL,
-                        lower);
+    return build_concat(
+        b, end < whole->width ? build_slice(b, whole, end, whole->width - end) : NULL, lower);
 }
 
 static Op *convert_member(Converter *c, Value access, unsigned width)
@@ -282,7 +286,8 @@ Op *convert_operation(Converter *c, Value value)
     case LLVMPtrToInt:
     case LLVMIntToPtr:
     case LLVMBitCast:
-    case LLVMFreeze: return build_resize(b, convert_operand(c, value, 0), width, opcode == LLVMSExt);
+    case LLVMFreeze:
+        return build_resize(b, convert_operand(c, value, 0), width, opcode == LLVMSExt);
     case LLVMSelect: {
         Op *condition = convert_operand(c, value, 0), *if_true = convert_operand(c, value, 1);
         return build_select(b, condition, if_true, convert_operand(c, value, 2));

@@ -35,8 +35,8 @@ static void expand(Program *program, Pointers *pointers, Value call, const char 
     if (!strcmp(routine, "memmove") && !may_alias(pointers, args[0], args[1]))
         routine = "memcpy";
     build_before(program, call);
-    Value words =
-        LLVMBuildUDiv(program->builder, args[2], LLVMConstInt(LLVMTypeOf(args[2]), word, false), "");
+    Value words = LLVMBuildUDiv(program->builder, args[2],
+                                LLVMConstInt(LLVMTypeOf(args[2]), word, false), "");
     args[2] = LLVMBuildIntCast2(program->builder, words, LLVMInt32TypeInContext(program->context),
                                 false, "");
     g_autofree char *name = g_strdup_printf("hwkit_%s_%u", routine, (unsigned)word);
@@ -53,7 +53,8 @@ bool expand_copies(Program *program)
     FOR_EACH (struct LLVMOpaqueValue, call, instructions) {
         const char *name = callee_name(call);
         for (size_t i = 0; i < G_N_ELEMENTS(ROUTINES); i++) {
-            if (!g_str_has_prefix(name, "llvm.") || !g_str_has_prefix(name + strlen("llvm."), ROUTINES[i]))
+            if (!g_str_has_prefix(name, "llvm.") ||
+                !g_str_has_prefix(name + strlen("llvm."), ROUTINES[i]))
                 continue;
             pointers = pointers ? pointers : pointers_new(program);
             expand(program, pointers, call, ROUTINES[i]);

@@ -95,8 +95,8 @@ bool compile_with_entry(Program *program)
     tool_add(clang, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang",
              "-disable-lifetime-markers", "-Xclang", "-no-enable-noundef-analysis",
              "-fno-finite-loops", "-fno-math-errno", "-fno-pic", "-fno-common",
-             "-fno-discard-value-names", "-gline-tables-only", "-U__OPTIMIZE__", "-include", library,
-             "-emit-llvm", "-c", "hwkit_entry.c", "-o", "kernel.bc", NULL);
+             "-fno-discard-value-names", "-gline-tables-only", "-U__OPTIMIZE__", "-include",
+             library, "-emit-llvm", "-c", "hwkit_entry.c", "-o", "kernel.bc", NULL);
     if (!tool_run(clang)) {
         Diag *diag = diag_error(program->diags, "extracted-c", kernel->pos,
                                 "the C extracted for `%s` does not compile", kernel->name);

@@ -38,7 +38,8 @@ static Block *visit(Flow *flow, LLVMBasicBlockRef ref, GPtrArray *postorder)
     if (block)
         return block;
     block = g_new(Block, 1);
-    *block = (Block){.ref = ref, .predecessors = g_ptr_array_new(), .successors = g_ptr_array_new()};
+    *block =
+        (Block){.ref = ref, .predecessors = g_ptr_array_new(), .successors = g_ptr_array_new()};
     g_hash_table_insert(flow->of_ref, ref, block);
     Value terminator = LLVMGetBasicBlockTerminator(ref);
     // Last first, so that reverse postorder follows the source.
@@ -124,7 +125,8 @@ static void find_loop(Flow *flow, Block *header)
             loop->latch = NULL;
         } else {
             loop = g_new(Loop, 1);
-            *loop = (Loop){header, latch, .blocks = g_ptr_array_new(), .children = g_ptr_array_new()};
+            *loop =
+                (Loop){header, latch, .blocks = g_ptr_array_new(), .children = g_ptr_array_new()};
             g_ptr_array_add(flow->loops, loop);
             add_to_loop(loop, header);
         }

@@ -8,7 +8,7 @@ typedef struct Block Block;
 
 struct Block {
     LLVMBasicBlockRef ref;
-    unsigned index; // in reverse postorder
+    unsigned index;                       // in reverse postorder
     GPtrArray *predecessors, *successors; // each once
     Block *dominator;
     Loop *loop; // the innermost

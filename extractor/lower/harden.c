@@ -92,9 +92,10 @@ void harden_loads(Program *program)
         if (!LLVMIsALoadInst(load) || is_pointer(load))
             continue;
         Value address = LLVMGetOperand(load, 0);
-        bool is_member = opcode_of(address) == LLVMGetElementPtr &&
-                         LLVMGetTypeKind(LLVMGetGEPSourceElementType(address)) == LLVMStructTypeKind &&
-                         !LLVMIsAGetElementPtrInst(LLVMGetOperand(address, 0));
+        bool is_member =
+            opcode_of(address) == LLVMGetElementPtr &&
+            LLVMGetTypeKind(LLVMGetGEPSourceElementType(address)) == LLVMStructTypeKind &&
+            !LLVMIsAGetElementPtrInst(LLVMGetOperand(address, 0));
         if (!is_member && !LLVMIsAGlobalVariable(address) && !LLVMIsAAllocaInst(address))
             freeze_result(program, load);
     }

@@ -193,8 +193,8 @@ static void store_if(Program *program, Value condition, Value value, Value addre
 static Value rewrite_read(Program *program, Value call, unsigned width, bool tries)
 {
     Value port = LLVMGetOperand(call, 0), address = LLVMGetOperand(call, 1);
-    Value word = call_hook(program, tries ? HOOK_TRY_READ : HOOK_READ, width + 1,
-                           width + 1 + tries, &port, 1);
+    Value word = call_hook(program, tries ? HOOK_TRY_READ : HOOK_READ, width + 1, width + 1 + tries,
+                           &port, 1);
     Value data = field_of(program, word, 0, width), last = field_of(program, word, width, 1);
     if (!tries) {
         store_bits(program, data, address);
@@ -211,7 +211,8 @@ static Value rewrite_write(Program *program, Value call, unsigned width, bool tr
 {
     LLVMBuilderRef builder = program->builder;
     LLVMTypeRef type = bits(program, width + 1);
-    Value data = LLVMBuildZExt(builder, load_bits(program, LLVMGetOperand(call, 1), width), type, "");
+    Value data =
+        LLVMBuildZExt(builder, load_bits(program, LLVMGetOperand(call, 1), width), type, "");
     Value last = LLVMBuildZExt(builder, LLVMGetOperand(call, 3), type, "");
     last = LLVMBuildShl(builder, last, LLVMConstInt(type, width, false), "");
     Value args[] = {LLVMGetOperand(call, 0), LLVMBuildOr(builder, last, data, "")};
@@ -223,7 +224,8 @@ void rewrite_port_calls(Program *program)
     g_autoptr(GPtrArray) instructions = all_instructions(program);
     FOR_EACH (struct LLVMOpaqueValue, call, instructions) {
         const char *name = callee_name(call);
-        if (!g_str_has_prefix(name, "hwkit_stream_") || !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
+        if (!g_str_has_prefix(name, "hwkit_stream_") ||
+            !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
             continue;
         build_before(program, call);
         unsigned width = 8 * (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));

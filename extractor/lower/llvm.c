@@ -9,10 +9,10 @@
 GPtrArray *all_instructions(const Program *program)
 {
     GPtrArray *all = g_ptr_array_new();
-    EACH_FUNCTION (function, program->module)
-        EACH_BLOCK (block, function)
-            EACH_INSTRUCTION (instruction, block)
-                g_ptr_array_add(all, instruction);
+    EACH_FUNCTION(function, program->module)
+    EACH_BLOCK(block, function)
+    EACH_INSTRUCTION(instruction, block)
+    g_ptr_array_add(all, instruction);
     return all;
 }
 
@@ -141,8 +141,8 @@ SourcePos instruction_pos(const Program *program, Value instruction)
 
 unsigned instruction_weight(Value instruction)
 {
-    bool by_constant = LLVMIsABinaryOperator(instruction) &&
-                       LLVMIsAConstant(LLVMGetOperand(instruction, 1));
+    bool by_constant =
+        LLVMIsABinaryOperator(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 1));
     switch (opcode_of(instruction)) {
     case LLVMAlloca:
     case LLVMBr:

@@ -14,22 +14,26 @@ typedef struct {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    GHashTable *ports; // a global or a parameter of the entry, to its Port
+    GHashTable *ports;  // a global or a parameter of the entry, to its Port
     GArray *loop_notes; // of LoopNote: the loops that were unrolled
 } Program;
 
 #define ENTRY_FUNCTION "hwkit_entry"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared.
-#define EACH_FUNCTION(function, module) \
-    for (Value function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+#define EACH_FUNCTION(function, module)                           \
+    for (Value function = LLVMGetFirstFunction(module); function; \
+         function = LLVMGetNextFunction(function))
 #define EACH_GLOBAL(global, module) \
     for (Value global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
-#define EACH_BLOCK(block, function) \
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-#define EACH_INSTRUCTION(instruction, block) \
-    for (Value instruction = LLVMGetFirstInstruction(block); instruction; instruction = LLVMGetNextInstruction(instruction))
-#define EACH_USE(use, value) for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+#define EACH_BLOCK(block, function)                                         \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+         block = LLVMGetNextBasicBlock(block))
+#define EACH_INSTRUCTION(instruction, block)                              \
+    for (Value instruction = LLVMGetFirstInstruction(block); instruction; \
+         instruction = LLVMGetNextInstruction(instruction))
+#define EACH_USE(use, value) \
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Every instruction of the module, so that the caller can edit while it walks.

@@ -10,8 +10,9 @@
 // Plain instcombine aborts when one round does not reach a fixed point.
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define TIDY "sroa,early-cse,simplifycfg," COMBINE
-#define LOOPS "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE \
-              ",loop(indvars,loop-deletion)"
+#define LOOPS                                                                    \
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE \
+    ",loop(indvars,loop-deletion)"
 #define SCALARS "sroa,gvn,sccp,bdce," COMBINE ",dse,adce,simplifycfg"
 #define OPTIMISE "function(" TIDY "," LOOPS "," SCALARS ",loop-simplify)"
 #define UNROLL "function(loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>)"
@@ -23,8 +24,9 @@ static void configure_llvm(void)
     static gsize done;
     static const char *const options[] = {
         "hwkit",
-        "-replexitval=never", // a loop's final value is in a register; its formula needs a divider
-        "-unroll-threshold=0", // only the loops that unroll.c asks for
+        "-replexitval=never",  // a loop's final value is in a register; its formula needs a divider
+        "-unroll-threshold=1", // only the loops that unroll.c asks for; 0 would stop those too
+        "-unroll-max-iteration-count-to-analyze=0",
         "-pragma-unroll-threshold=4000000",
         "-enable-load-pre=false", // it makes two accesses of a RAM from one
         "-enable-pre=false",
@@ -40,8 +42,13 @@ static void program_start(Program *program, Design *design, Kernel *kernel, Diag
 {
     configure_llvm();
     LLVMContextRef context = LLVMContextCreate();
-    *program = (Program){kernel, diags, context, NULL, LLVMCreateBuilderInContext(context),
-                         g_hash_table_new(NULL, NULL), design->loop_notes};
+    *program = (Program){kernel,
+                         diags,
+                         context,
+                         NULL,
+                         LLVMCreateBuilderInContext(context),
+                         g_hash_table_new(NULL, NULL),
+                         design->loop_notes};
 }
 
 static void program_clear(Program *program)
@@ -55,7 +62,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
 // What stays visible, LLVM keeps and assumes nothing of. Calls of `roots` are all inlined later.
 static void hide_all_but(Program *program, GHashTable *roots)
 {
-    EACH_FUNCTION (function, program->module) {
+    EACH_FUNCTION(function, program->module)
+    {
         if (LLVMIsDeclaration(function))
             continue;
         remove_attribute(function, "noinline");
@@ -64,7 +72,8 @@ static void hide_all_but(Program *program, GHashTable *roots)
         bool visible = g_hash_table_contains(roots, function);
         LLVMSetLinkage(function, visible ? LLVMExternalLinkage : LLVMInternalLinkage);
     }
-    EACH_GLOBAL (global, program->module) {
+    EACH_GLOBAL(global, program->module)
+    {
         if (g_hash_table_contains(program->ports, global)) {
             LLVMSetLinkage(global, LLVMExternalLinkage);
             LLVMSetGlobalConstant(global, false);
@@ -88,9 +97,9 @@ static bool prepare_kernel(Program *program)
     // The copy routines are kept until expand_copies has had its turn.
     g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) routines = g_ptr_array_new();
-    EACH_FUNCTION (function, program->module)
-        if (g_str_has_prefix(value_name(function), "hwkit_mem"))
-            g_ptr_array_add(routines, function);
+    EACH_FUNCTION(function, program->module)
+    if (g_str_has_prefix(value_name(function), "hwkit_mem"))
+        g_ptr_array_add(routines, function);
     FOR_EACH (void, routine, routines)
         g_hash_table_add(roots, routine);
     g_hash_table_add(roots, LLVMGetNamedFunction(program->module, ENTRY_FUNCTION));
@@ -136,9 +145,9 @@ static bool lower_operators(Design *design, Diags *diags)
     FOR_EACH (Unit, unit, design->units)
         g_hash_table_add(roots, operator_function(&program, unit));
     hide_all_but(&program, roots);
-    EACH_FUNCTION (function, program.module)
-        if (!LLVMIsDeclaration(function))
-            add_attribute(&program, function, "alwaysinline", 0);
+    EACH_FUNCTION(function, program.module)
+    if (!LLVMIsDeclaration(function))
+        add_attribute(&program, function, "alwaysinline", 0);
     run_passes(&program, "globaldce,function(sroa),always-inline,globaldce," OPTIMISE);
     unroll_loops(&program);
     FOR_EACH (Unit, unit, design->units)

@@ -304,7 +304,8 @@ static void transfer(Pointers *pointers, Value value, Pointees *result)
 {
     LLVMOpcode opcode = opcode_of(value);
     // Memory and integers can hold zeros that no NULL was written for.
-    if (is_pointer(value) && (opcode == LLVMLoad || opcode == LLVMIntToPtr || opcode == LLVMExtractValue))
+    if (is_pointer(value) &&
+        (opcode == LLVMLoad || opcode == LLVMIntToPtr || opcode == LLVMExtractValue))
         include(pointers, result, slot_of(pointers, LLVMConstNull(LLVMTypeOf(value))), UNKNOWN);
     switch (opcode) {
     case LLVMGetElementPtr: transfer_gep(pointers, value, result); return;
@@ -312,7 +313,8 @@ static void transfer(Pointers *pointers, Value value, Pointees *result)
     case LLVMLoad:
     case LLVMStore: transfer_access(pointers, value, result); return;
     case LLVMRet:
-        result = slot_of(pointers, LLVMBasicBlockAsValue(LLVMGetEntryBasicBlock(function_of(value))));
+        result =
+            slot_of(pointers, LLVMBasicBlockAsValue(LLVMGetEntryBasicBlock(function_of(value))));
         break;
     case LLVMAlloca:
     case LLVMICmp:
@@ -361,9 +363,10 @@ static void find_objects(Pointers *pointers, const GPtrArray *instructions)
 {
     const Program *program = pointers->program;
     g_ptr_array_add(pointers->objects, NULL);
-    EACH_GLOBAL (global, program->module)
-        add_object(pointers, global, LLVMGlobalGetValueType(global));
-    EACH_FUNCTION (function, program->module) {
+    EACH_GLOBAL(global, program->module)
+    add_object(pointers, global, LLVMGlobalGetValueType(global));
+    EACH_FUNCTION(function, program->module)
+    {
         add_object(pointers, function, NULL);
         for (Value port = LLVMGetFirstParam(function); port; port = LLVMGetNextParam(port))
             if (g_hash_table_contains(program->ports, port))
@@ -372,9 +375,9 @@ static void find_objects(Pointers *pointers, const GPtrArray *instructions)
     FOR_EACH (struct LLVMOpaqueValue, instruction, instructions)
         if (LLVMIsAAllocaInst(instruction))
             add_object(pointers, instruction, LLVMGetAllocatedType(instruction));
-    EACH_GLOBAL (global, program->module)
-        if (LLVMGetInitializer(global))
-            note_initial(pointers, object_at(pointers, global), LLVMGetInitializer(global), 0);
+    EACH_GLOBAL(global, program->module)
+    if (LLVMGetInitializer(global))
+        note_initial(pointers, object_at(pointers, global), LLVMGetInitializer(global), 0);
 }
 
 static unsigned port_word_bytes(const Port *port)
@@ -408,7 +411,8 @@ static void choose_words(Pointers *pointers, const GPtrArray *instructions)
         unsigned best = 4;
         for (unsigned word = MAX_WORD_BYTES; word; word /= 2)
             best = votes[tag][word] > votes[tag][best] ? word : best;
-        object->word_bytes = object->port && port_is_memory(object->port) ? port_word_bytes(object->port) : best;
+        object->word_bytes =
+            object->port && port_is_memory(object->port) ? port_word_bytes(object->port) : best;
     }
 }
 

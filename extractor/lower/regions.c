@@ -18,7 +18,8 @@ static bool ends_in_call(const Block *block)
 static bool is_slow(const Block *block)
 {
     unsigned accesses = 0;
-    EACH_INSTRUCTION (instruction, block->ref) {
+    EACH_INSTRUCTION(instruction, block->ref)
+    {
         if (instruction_weight(instruction) >= SLOW_WEIGHT)
             return true;
         accesses += LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
@@ -56,9 +57,12 @@ static void describe_loop(Converter *c, const Loop *loop, Region *region)
 {
     Directive *pipeline = loop_directive(c->program, loop, DIRECTIVE_PIPELINE);
     Directive *flatten = loop_directive(c->program, loop, DIRECTIVE_LOOP_FLATTEN);
-    region->loop = (LoopFacts){.pos = loop->pos, .trip_count = loop->max_trips,
-                               .pipeline = pipeline, .flatten = flatten,
-                               .line = loop->line, .column = loop->column};
+    region->loop = (LoopFacts){.pos = loop->pos,
+                               .trip_count = loop->max_trips,
+                               .pipeline = pipeline,
+                               .flatten = flatten,
+                               .line = loop->line,
+                               .column = loop->column};
     region->pos = loop->pos;
     region->name = g_intern_static_string("loop");
     if (pipeline)
@@ -74,8 +78,8 @@ void form_regions(Converter *c, Flow *flow, bool repeats)
         if (block->region)
             continue;
         const char *name = block->index ? "block" : value_name(LLVMGetBasicBlockParent(block->ref));
-        block->region = region_new(c->design, name,
-                                   instruction_pos(c->program, LLVMGetFirstInstruction(block->ref)));
+        block->region = region_new(
+            c->design, name, instruction_pos(c->program, LLVMGetFirstInstruction(block->ref)));
         if (loop_headed_by(block))
             describe_loop(c, block->loop, block->region);
     }

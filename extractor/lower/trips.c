@@ -125,7 +125,8 @@ static bool constant_step(Value phi, const Loop *loop, int64_t *step)
     return true;
 }
 
-static uint64_t trips_to_exit(const Program *program, const Loop *loop, Value condition, bool leaves)
+static uint64_t trips_to_exit(const Program *program, const Loop *loop, Value condition,
+                              bool leaves)
 {
     Run run = {.program = program, .loop = loop};
     evaluate(&run, condition, 0);

@@ -1,7 +1,7 @@
 // Chooses the loops to unroll, one level of a nest at a time; LLVM does the unrolling.
 //
-// Unrolling pays when it makes array indices constant, so that the array becomes registers, and when
-// it makes the enclosing loop innermost, so that that one can be pipelined.
+// Unrolling pays when it makes array indices constant, so that the array becomes registers, and
+// when it makes the enclosing loop innermost, so that that one can be pipelined.
 #include "lower/flow.h"
 #include "lower/steps.h"
 
@@ -55,9 +55,10 @@ static bool becomes_constant(const Flow *flow, const Loop *loop, Value value, un
 static bool fits_registers(const Program *program, const Flow *flow, Value address)
 {
     while (opcode_of(address) == LLVMGetElementPtr || LLVMIsAPHINode(address))
-        address = LLVMIsAPHINode(address)
-                      ? phi_input(address, flow_block(flow, LLVMGetInstructionParent(address))->dominator)
-                      : LLVMGetOperand(address, 0);
+        address =
+            LLVMIsAPHINode(address)
+                ? phi_input(address, flow_block(flow, LLVMGetInstructionParent(address))->dominator)
+                : LLVMGetOperand(address, 0);
     const Port *port = g_hash_table_lookup(program->ports, address);
     if (port && (port->kind == PORT_GLOBAL || port->kind == PORT_WINDOW_IN ||
                  port->kind == PORT_WINDOW_OUT))
@@ -82,7 +83,8 @@ static Body measure(const Program *program, const Flow *flow, const Loop *loop)
         double copies = 1;
         for (const Loop *inner = block->loop; inner != loop; inner = inner->parent)
             copies *= inner->max_trips ? (double)inner->max_trips : MAX_WEIGHT;
-        EACH_INSTRUCTION (instruction, block->ref) {
+        EACH_INSTRUCTION(instruction, block->ref)
+        {
             body.weight += copies * instruction_weight(instruction);
             body.must_stay |= called_body(instruction) != NULL;
             if (is_stream_call(instruction))
@@ -90,7 +92,8 @@ static Body measure(const Program *program, const Flow *flow, const Loop *loop)
             if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction))
                 continue;
             Value address = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL);
-            if (!becomes_constant(flow, loop, address, 0) || !fits_registers(program, flow, address))
+            if (!becomes_constant(flow, loop, address, 0) ||
+                !fits_registers(program, flow, address))
                 body.ram_accesses += copies;
         }
     }
@@ -147,7 +150,8 @@ static Directive *enclosing_pipeline(const Program *program, const Loop *loop, b
 }
 
 // How many copies of the body to make: 1 to leave the loop alone.
-static uint64_t choose_copies(const Program *program, const Flow *flow, const Loop *loop, bool fires)
+static uint64_t choose_copies(const Program *program, const Flow *flow, const Loop *loop,
+                              bool fires)
 {
     uint64_t trips = loop->max_trips;
     if (!program->kernel)
@@ -207,7 +211,8 @@ static bool request(const Program *program, const Loop *loop, uint64_t copies)
 bool request_unrolling(Program *program)
 {
     bool any = false;
-    EACH_FUNCTION (function, program->module) {
+    EACH_FUNCTION(function, program->module)
+    {
         if (LLVMIsDeclaration(function) || g_str_has_prefix(value_name(function), "hwkit_mem"))
             continue;
         bool fires = program->kernel && program->kernel->kind == KERNEL_FREE_RUNNING &&

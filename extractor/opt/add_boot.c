@@ -1,5 +1,6 @@
 // A component's state is zero after every reset, not only at power-up, so a loop clears its RAMs.
-// A free-running kernel has a boot region in any case: AXI wants TVALID low in the cycle after reset.
+// A free-running kernel has a boot region in any case: AXI wants TVALID low in the cycle after
+// reset.
 #include "opt/passes.h"
 
 void add_boot(Design *design)

@@ -1,5 +1,6 @@
-// Integer sums and bitwise chains may be regrouped freely. The two operands that are ready first are
-// combined first, and what a loop carries round joins last, so that its recurrence is one operation.
+// Integer sums and bitwise chains may be regrouped freely. The two operands that are ready first
+// are combined first, and what a loop carries round joins last, so that its recurrence is one
+// operation.
 //
 //     (((acc + a) + b) + c) + d  ->  acc + ((a + b) + (c + d))
 #include "opt/passes.h"
@@ -23,7 +24,8 @@ static OpKind family(const Op *op)
         return OP_ADD;
     bool is_bitwise = op->kind == OP_AND || op->kind == OP_OR || op->kind == OP_XOR;
     // Conditions keep their shape: the earlier ones are shared.
-    return op->kind == OP_ADD || (is_bitwise && (op->width > 1 || op->kind == OP_XOR)) ? op->kind : OP_CONST;
+    return op->kind == OP_ADD || (is_bitwise && (op->width > 1 || op->kind == OP_XOR)) ? op->kind
+                                                                                       : OP_CONST;
 }
 
 static int latest_first(const void *left, const void *right)
@@ -41,7 +43,8 @@ static GArray *gather(Rewriter *rewriter, const Trees *trees, const Op *root)
         Leaf node = g_array_index(pending, Leaf, at);
         for (unsigned i = 0; i < 2; i++) {
             Op *operand = node.value->args[i];
-            Leaf leaf = {operand, trees->times[operand->id], node.negated != (i && node.value->kind == OP_SUB)};
+            Leaf leaf = {operand, trees->times[operand->id],
+                         node.negated != (i && node.value->kind == OP_SUB)};
             if (!trees->is_inner[operand->id])
                 leaf.value = rewritten(rewriter, operand);
             g_array_append_val(trees->is_inner[operand->id] ? pending : leaves, leaf);
@@ -56,7 +59,9 @@ static Leaf combine(Builder *b, OpKind kind, Leaf x, Leaf y)
     unsigned time = op_is_const(x.value) && op_is_const(y.value) ? 0 : MAX(x.time, y.time) + 1;
     if (x.negated == y.negated)
         return (Leaf){build_binary(b, kind, x.value, y.value), time, x.negated};
-    return (Leaf){build_binary(b, OP_SUB, x.negated ? y.value : x.value, x.negated ? x.value : y.value), time, false};
+    return (Leaf){
+        build_binary(b, OP_SUB, x.negated ? y.value : x.value, x.negated ? x.value : y.value), time,
+        false};
 }
 
 static Op *rebalance(Rewriter *rewriter, const Op *old, void *context)
@@ -68,13 +73,16 @@ static Op *rebalance(Rewriter *rewriter, const Op *old, void *context)
         unsigned time = trees->times[old->id];
         for (unsigned i = 0; i < old->arg_count; i++)
             time = MAX(time, trees->times[old->args[i]->id]);
-        trees->times[old->id] = time + (old->kind == OP_LOAD ? LOAD_TIME : old->kind == OP_UNIT ? UNIT_TIME : !op_has(old, TRAIT_WIRING));
+        trees->times[old->id] = time + (old->kind == OP_LOAD   ? LOAD_TIME
+                                        : old->kind == OP_UNIT ? UNIT_TIME
+                                                               : !op_has(old, TRAIT_WIRING));
         return rewriter_copy(rewriter, old);
     }
     g_autoptr(GArray) leaves = gather(rewriter, trees, old);
     while (leaves->len > 1) {
-        Leaf joined = combine(&rewriter->builder, family(old), g_array_index(leaves, Leaf, leaves->len - 2),
-                              g_array_index(leaves, Leaf, leaves->len - 1));
+        Leaf joined =
+            combine(&rewriter->builder, family(old), g_array_index(leaves, Leaf, leaves->len - 2),
+                    g_array_index(leaves, Leaf, leaves->len - 1));
         unsigned at = g_array_set_size(leaves, leaves->len - 2)->len;
         while (at && g_array_index(leaves, Leaf, at - 1).time <= joined.time)
             at--;
@@ -115,7 +123,8 @@ void balance_trees(Design *design)
         g_autofree unsigned *times = g_new0(unsigned, region->ops->len);
         FOR_EACH (Op, op, region->ops)
             for (unsigned i = 0; family(op) != OP_CONST && i < 2; i++)
-                is_inner[op->args[i]->id] = uses[op->args[i]->id] == 1 && family(op->args[i]) == family(op);
+                is_inner[op->args[i]->id] =
+                    uses[op->args[i]->id] == 1 && family(op->args[i]) == family(op);
         if (region_is_loop(region))
             mark_carried(region, times);
         region_rewrite(design, region, rebalance, &(Trees){is_inner, times});

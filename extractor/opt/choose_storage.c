@@ -34,9 +34,11 @@ static Storage choose(const Design *design, const Memory *memory, const Array *a
     if (memory->words > MAX_REGISTER_WORDS)
         return AS_RAM;
     // A store at a varying index is only an enable for each word, unless there are other stores.
-    uint64_t cost = bits * (array->indexed_loads + array->indexed_stores - (array->stores == 1 && array->indexed_stores));
+    uint64_t cost = bits * (array->indexed_loads + array->indexed_stores -
+                            (array->stores == 1 && array->indexed_stores));
     uint64_t allowance = FREE_MUX_BITS + BITS_PER_ACCESS * (uint64_t)array->fixed_accesses;
-    bool is_sparse = array->indexed_stores && memory->words > 16 + 4 * (uint64_t)array->fixed_accesses;
+    bool is_sparse =
+        array->indexed_stores && memory->words > 16 + 4 * (uint64_t)array->fixed_accesses;
     return memory->wants_registers || (cost <= allowance && !is_sparse) ? AS_REGISTERS : AS_RAM;
 }
 
@@ -46,8 +48,9 @@ static Variable *word_variable(Design *design, const Memory *memory, Array *arra
         array->words = g_new0(Variable *, memory->words);
     if (array->words[address])
         return array->words[address];
-    g_autofree char *name = memory->words == 1 ? g_strdup(memory->name)
-                                               : g_strdup_printf("%s_%u", memory->name, (unsigned)address);
+    g_autofree char *name = memory->words == 1
+                                ? g_strdup(memory->name)
+                                : g_strdup_printf("%s_%u", memory->name, (unsigned)address);
     Variable *variable = variable_new(design, name, memory_width(memory));
     variable->is_state = memory->is_state;
     variable->object = memory->name;

@@ -1,5 +1,5 @@
-// Conversion sets each variable exactly on the way to where it is read. Where it is dead on the other
-// ways out, it may as well be set on those too, and then it need not wait for the branch.
+// Conversion sets each variable exactly on the way to where it is read. Where it is dead on the
+// other ways out, it may as well be set on those too, and then it need not wait for the branch.
 //
 //     set i, next if more; goto loop if more; goto end if !more   ->   set i, next; ...
 #include "ir/liveness.h"
@@ -92,7 +92,8 @@ static void rebuild_set(Cleaner *cleaner, Rewriter *rewriter, const Op *set)
     Formula matters = FORMULA_FALSE;
     FOR_EACH (Op, exit, cleaner->gotos)
         if (is_live(cleaner->liveness, exit->target, set->variable))
-            matters = logic_or(b->logic, matters, logic_of(b->logic, rewritten(rewriter, exit->guard)));
+            matters =
+                logic_or(b->logic, matters, logic_of(b->logic, rewritten(rewriter, exit->guard)));
     Op *guard = rewritten(rewriter, set->guard);
     Formula holds = logic_of(b->logic, guard), both = logic_and(b->logic, matters, holds);
     if (!usage->varies || !usage->is_needed || both == FORMULA_FALSE) {

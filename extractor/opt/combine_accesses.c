@@ -1,5 +1,5 @@
-// A RAM has two ports, so each access counts. Within a region, a word that has been loaded or stored
-// is not loaded again, and stores to one word are held back and merged.
+// A RAM has two ports, so each access counts. Within a region, a word that has been loaded or
+// stored is not loaded again, and stores to one word are held back and merged.
 //
 //     store a, i, x if c; store a, i, y if !c; load a, i   ->   store a, i, select(c, x, y)
 #include "ir/affine.h"
@@ -13,8 +13,8 @@ typedef struct {
     Op *address;
     Affine form;
     Op *word;
-    Op *guard;    // under which `word` is right
-    Op *mask;     // of a store that is still held back; otherwise NULL
+    Op *guard; // under which `word` is right
+    Op *mask;  // of a store that is still held back; otherwise NULL
     SourcePos pos;
     bool is_loaded; // `word` is a load of this word
 } Known;
@@ -86,7 +86,8 @@ static void combine_store(Builder *b, Known *known, Op *word, Op *mask, Op *guar
     if (known->mask && op_is_all_ones(known->mask) && op_is_all_ones(mask)) {
         word = build_select(b, guard, word, known->word);
         guard = build_either(b, guard, known->guard);
-    } else if (known->mask && guard == known->guard && op_is_const(mask) && op_is_const(known->mask)) {
+    } else if (known->mask && guard == known->guard && op_is_const(mask) &&
+               op_is_const(known->mask)) {
         unsigned bytes = known->memory->word_bytes;
         word = build_masked(b, known->word, word, mask);
         mask = build_binary(b, OP_OR, build_resize(b, mask, bytes, true),
@@ -105,10 +106,12 @@ static Op *combine(Rewriter *rewriter, const Op *old, void *table)
     if (!op_is_access(old))
         return rewriter_copy(rewriter, old);
     Op *guard = rewritten(rewriter, old->guard);
-    Known *known = prepare(b, table, old->memory, rewritten(rewriter, old->args[0]), old->kind == OP_STORE);
+    Known *known =
+        prepare(b, table, old->memory, rewritten(rewriter, old->args[0]), old->kind == OP_STORE);
     if (old->kind == OP_LOAD)
         return combine_load(b, known, guard);
-    combine_store(b, known, rewritten(rewriter, old->args[1]), rewritten(rewriter, old->args[2]), guard);
+    combine_store(b, known, rewritten(rewriter, old->args[1]), rewritten(rewriter, old->args[2]),
+                  guard);
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 // Unsigned division, one bit of the quotient a step, as a unit. Steps do not restore the remainder:
-// each adds or subtracts as the sign of the last one says, which is one carry chain and no multiplexer.
+// each adds or subtracts as the sign of the last one says, which is one carry chain and no
+// multiplexer.
 #include "opt/passes.h"
 
 typedef struct {
@@ -11,20 +12,24 @@ static Progress step(Builder *b, Progress progress, Op *divisor)
 {
     unsigned width = progress.remainder->width, count = progress.bits->width;
     Op *subtracts = build_not(b, build_sign(b, progress.remainder));
-    Op *shifted = build_concat(b, build_slice(b, progress.remainder, 0, width - 1), build_sign(b, progress.bits));
-    Op *addend = build_binary(b, OP_XOR, build_resize(b, divisor, width, false), build_resize(b, subtracts, width, true));
+    Op *shifted = build_concat(b, build_slice(b, progress.remainder, 0, width - 1),
+                               build_sign(b, progress.bits));
+    Op *addend = build_binary(b, OP_XOR, build_resize(b, divisor, width, false),
+                              build_resize(b, subtracts, width, true));
     // The extra low bit carries the one that completes the negation.
     Op *left = build_concat(b, shifted, build_int(b, 1, 1));
     Op *sum = build_binary(b, OP_ADD, left, build_concat(b, addend, subtracts));
     Op *rest = build_slice(b, progress.bits, 0, count - 1);
-    return (Progress){build_slice(b, sum, 1, width), build_concat(b, rest, build_not(b, build_sign(b, sum)))};
+    return (Progress){build_slice(b, sum, 1, width),
+                      build_concat(b, rest, build_not(b, build_sign(b, sum)))};
 }
 
 static Op *result_of(Builder *b, Progress progress, Op *divisor)
 {
     Op *is_negative = build_resize(b, build_sign(b, progress.remainder), divisor->width, true);
     Op *correction = build_binary(b, OP_AND, divisor, is_negative);
-    Op *remainder = build_binary(b, OP_ADD, build_slice(b, progress.remainder, 0, divisor->width), correction);
+    Op *remainder =
+        build_binary(b, OP_ADD, build_slice(b, progress.remainder, 0, divisor->width), correction);
     return build_concat(b, remainder, progress.bits);
 }
 
@@ -60,6 +65,7 @@ Op *build_division(Builder *b, OpKind kind, Op *dividend, Op *divisor, bool is_p
     if (!unit->body->entry)
         build_body(unit, sizes);
     Op *both = build_unit(b, unit, sizes[0] + sizes[1], operands, 2, NULL);
-    Op *part = kind == OP_UDIV ? build_slice(b, both, 0, sizes[0]) : build_slice(b, both, sizes[0], sizes[1]);
+    Op *part = kind == OP_UDIV ? build_slice(b, both, 0, sizes[0])
+                               : build_slice(b, both, sizes[0], sizes[1]);
     return build_resize(b, part, dividend->width, false);
 }

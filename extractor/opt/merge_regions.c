@@ -45,7 +45,8 @@ void merge_regions(Design *design)
             continue;
         // Only copies are counted, which a cycle of tiny regions could go on making.
         Region *next;
-        for (int copies = 0; copies < MAX_ROUNDS && (next = next_to_absorb(design, region, entries));) {
+        for (int copies = 0;
+             copies < MAX_ROUNDS && (next = next_to_absorb(design, region, entries));) {
             count_entries(region, entries, -1);
             absorb_region(design, region, next);
             count_entries(region, entries, 1);

@@ -38,7 +38,9 @@ static Op *narrow_multiply(Rewriter *rewriter, const Bits *of_op, const Op *old,
         const Op *factor = old->args[i];
         Bits bits = of_op[factor->id];
         bool extended = factor->width < width, is_signed = old->kind == OP_SMUL;
-        as_unsigned[i] = extended && is_signed && bits.unsigned_bits == factor->width ? width : bits.unsigned_bits;
+        as_unsigned[i] = extended && is_signed && bits.unsigned_bits == factor->width
+                             ? width
+                             : bits.unsigned_bits;
         as_signed[i] = extended && !is_signed ? bits.unsigned_bits + 1 : bits.signed_bits;
         as_unsigned[i] = CLAMP(as_unsigned[i], 1, width);
         as_signed[i] = MIN(as_signed[i], width);
@@ -87,9 +89,11 @@ static Op *narrow(Rewriter *rewriter, const Op *old, void *context)
         Kept kept = kept_of(narrower->widths->of_variable[old->variable->id]);
         Variable *variable = narrower->narrowed[old->variable->id];
         if (old->kind == OP_GET)
-            return variable ? restore(b, build_get(b, variable), kept, old->width) : build_int(b, old->width, 0);
+            return variable ? restore(b, build_get(b, variable), kept, old->width)
+                            : build_int(b, old->width, 0);
         if (variable)
-            build_set(b, variable, build_slice(b, rewritten(rewriter, old->args[0]), kept.low, variable->width),
+            build_set(b, variable,
+                      build_slice(b, rewritten(rewriter, old->args[0]), kept.low, variable->width),
                       rewritten(rewriter, old->guard));
         return NULL;
     }
@@ -99,7 +103,8 @@ static Op *narrow(Rewriter *rewriter, const Op *old, void *context)
     if (kept.low == kept.high)
         return build_int(b, old->width, 0);
     bool computes = op_has(old, TRAIT_FOLDS) && old->kind != OP_LOOKUP && old->width > 1;
-    Op *value = computes ? narrow_operation(rewriter, narrower->of_op, old, kept.high) : rewriter_copy(rewriter, old);
+    Op *value = computes ? narrow_operation(rewriter, narrower->of_op, old, kept.high)
+                         : rewriter_copy(rewriter, old);
     kept.low = 0; // the builder finds most of them, and slicing them off would hide affine sums
     return restore(b, build_slice(b, value, 0, kept.high), kept, old->width);
 }
@@ -129,8 +134,10 @@ void narrow_values(Design *design)
     unsigned count = design->variables->len;
     g_autofree Variable **narrowed = g_new(Variable *, count + 1);
     for (unsigned i = 0; i < count; i++)
-        narrowed[i] = narrow_variable(design, design->variables->pdata[i], kept_of(widths->of_variable[i]));
+        narrowed[i] =
+            narrow_variable(design, design->variables->pdata[i], kept_of(widths->of_variable[i]));
     FOR_EACH (Region, region, design->regions)
-        region_rewrite(design, region, narrow, &(Narrower){widths, widths->of_op[region->id], narrowed});
+        region_rewrite(design, region, narrow,
+                       &(Narrower){widths, widths->of_op[region->id], narrowed});
     design_sweep(design);
 }

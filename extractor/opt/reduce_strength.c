@@ -1,5 +1,5 @@
-// Multiplies by simple constants become shifts and adds, and divides by constants become multiplies.
-// What is left of any size goes to units, where it can be shared and pipelined.
+// Multiplies by simple constants become shifts and adds, and divides by constants become
+// multiplies. What is left of any size goes to units, where it can be shared and pipelined.
 //
 //     x * 7  ->  (x << 3) - x          x / 10  ->  (x * 0xcccccccd) >> 35
 #include "opt/passes.h"
@@ -11,7 +11,8 @@ enum {
 };
 
 // The constant's digits in canonical signed form: as few ones and minus ones as can be.
-static unsigned signed_digits(const Op *constant, bool is_signed, unsigned width, mpz_t plus, mpz_t minus)
+static unsigned signed_digits(const Op *constant, bool is_signed, unsigned width, mpz_t plus,
+                              mpz_t minus)
 {
     BIG(value);
     BIG(triple);
@@ -37,7 +38,8 @@ static Op *shifts_and_adds(Builder *b, Op *x, const mpz_t plus, const mpz_t minu
     for (int negative = 0; negative < 2; negative++)
         for (unsigned bit = 0; bit < x->width; bit++)
             if (mpz_tstbit(negative ? minus : plus, bit))
-                sum = build_binary(b, negative ? OP_SUB : OP_ADD, sum, build_with_int(b, OP_SHL, x, bit));
+                sum = build_binary(b, negative ? OP_SUB : OP_ADD, sum,
+                                   build_with_int(b, OP_SHL, x, bit));
     return sum;
 }
 
@@ -55,7 +57,8 @@ static Op *multiply_in_unit(Builder *b, Op *x, Op *y, bool is_signed, unsigned w
     unsigned result = device->dsp_wide ? round_up(width, 16, 16) : round_up(width, 4, 4);
     for (int i = 0; i < 2; i++) {
         unsigned needed = MIN(factors[i]->width + !is_signed, width);
-        sizes[i] = device->dsp_wide ? round_up(needed, i ? device->dsp_narrow : device->dsp_wide, device->dsp_narrow - 1)
+        sizes[i] = device->dsp_wide ? round_up(needed, i ? device->dsp_narrow : device->dsp_wide,
+                                               device->dsp_narrow - 1)
                                     : needed;
     }
     if (sizes[0] == device->dsp_wide && sizes[1] == device->dsp_narrow && width > 32)
@@ -132,7 +135,8 @@ static Op *reduce_divide(Rewriter *rewriter, const Op *old, void *context)
         return quotient;
     // The remainder is below the divisor, so only as many bits need computing.
     Op *rest = build_binary(b, OP_SUB, x, build_binary(b, OP_UMUL, quotient, y));
-    return build_resize(b, build_slice(b, rest, 0, (unsigned)mpz_sizeinbase(y->value, 2)), x->width, false);
+    return build_resize(b, build_slice(b, rest, 0, (unsigned)mpz_sizeinbase(y->value, 2)), x->width,
+                        false);
 }
 
 static Op *reduce(Rewriter *rewriter, const Op *old, void *context)

@@ -1,5 +1,6 @@
-// LLVM hoists the start of each row of a stencil out of the inner loop, which hides that the rows are
-// a constant apart. Variables that are only ever set together, to values a constant apart, become one.
+// LLVM hoists the start of each row of a stencil out of the inner loop, which hides that the rows
+// are a constant apart. Variables that are only ever set together, to values a constant apart,
+// become one.
 //
 //     set above, 40 * y - 40; set below, 40 * y + 40   ->   get below = get above + 80
 #include "ir/affine.h"

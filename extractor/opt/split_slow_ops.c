@@ -39,7 +39,8 @@ static Op *split_comparison(Builder *b, const Op *op)
     Halves x = halves(b, op->args[0], at), y = halves(b, op->args[1], at);
     Op *tied = binary(b, OP_EQ, x.high, y.high);
     Op *by_low = build_both(b, tied, binary(b, op->kind == OP_EQ ? OP_EQ : OP_ULT, x.low, y.low));
-    return op->kind == OP_EQ ? by_low : build_either(b, binary(b, op->kind, x.high, y.high), by_low);
+    return op->kind == OP_EQ ? by_low
+                             : build_either(b, binary(b, op->kind, x.high, y.high), by_low);
 }
 
 // One multiplexer for each bit of the amount.

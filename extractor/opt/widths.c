@@ -1,4 +1,5 @@
-// Two optimistic fixed points: ranges flow forwards from constants, use flows backwards from effects.
+// Two optimistic fixed points: ranges flow forwards from constants, use flows backwards from
+// effects.
 #include "opt/widths.h"
 
 #include "ir/build.h"
@@ -23,10 +24,11 @@ static Bits of_number(mpz_srcptr number, unsigned width)
     if (!mpz_sgn(number))
         return within(width, 0, 1, width);
     unsigned signed_bits = width;
-    while (signed_bits > 1 && mpz_tstbit(number, signed_bits - 1) && mpz_tstbit(number, signed_bits - 2) &&
-           mpz_tstbit(number, width - 1))
+    while (signed_bits > 1 && mpz_tstbit(number, signed_bits - 1) &&
+           mpz_tstbit(number, signed_bits - 2) && mpz_tstbit(number, width - 1))
         signed_bits--;
-    return within(width, (unsigned)mpz_sizeinbase(number, 2), signed_bits, (unsigned)mpz_scan1(number, 0));
+    return within(width, (unsigned)mpz_sizeinbase(number, 2), signed_bits,
+                  (unsigned)mpz_scan1(number, 0));
 }
 
 static Bits either(Bits a, Bits b)
@@ -61,7 +63,9 @@ static Bits of_wiring(const Op *op, Bits x, Bits y)
         return within(width, x.unsigned_bits - MIN(low, x.unsigned_bits),
                       x.signed_bits - MIN(low, x.signed_bits - 1), x.zeros - MIN(low, x.zeros));
     case OP_ZEXT: return within(width, x.unsigned_bits, width, x.zeros);
-    case OP_SEXT: return within(width, x.unsigned_bits < inner ? x.unsigned_bits : width, x.signed_bits, x.zeros);
+    case OP_SEXT:
+        return within(width, x.unsigned_bits < inner ? x.unsigned_bits : width, x.signed_bits,
+                      x.zeros);
     default:
         return within(width, x.unsigned_bits ? x.unsigned_bits + inner : y.unsigned_bits,
                       x.signed_bits + inner, y.unsigned_bits ? y.zeros : inner + x.zeros);
@@ -74,24 +78,29 @@ static Bits of_operation(const Op *op, Bits x, Bits y, Bits z)
     Bits both = either(x, y);
     switch (op->kind) {
     case OP_NOT: return within(width, width, x.signed_bits, 0);
-    case OP_AND: return within(width, MIN(x.unsigned_bits, y.unsigned_bits), both.signed_bits, MAX(x.zeros, y.zeros));
+    case OP_AND:
+        return within(width, MIN(x.unsigned_bits, y.unsigned_bits), both.signed_bits,
+                      MAX(x.zeros, y.zeros));
     case OP_OR:
     case OP_XOR: return both;
     case OP_ADD:
         if (!x.unsigned_bits || !y.unsigned_bits)
             return both;
         return within(width, both.unsigned_bits + 1, both.signed_bits + 1, both.zeros);
-    case OP_SUB: return y.unsigned_bits ? within(width, width, both.signed_bits + 1, both.zeros) : x;
+    case OP_SUB:
+        return y.unsigned_bits ? within(width, width, both.signed_bits + 1, both.zeros) : x;
     case OP_UMUL:
     case OP_SMUL: return of_product(op, x, y);
     // Division by zero may give anything in C, so it need not fit.
     case OP_UDIV:
         if (op_is_const(op->args[1]) && y.unsigned_bits)
-            return within(width, x.unsigned_bits - MIN(y.unsigned_bits - 1, x.unsigned_bits), width, 0);
+            return within(width, x.unsigned_bits - MIN(y.unsigned_bits - 1, x.unsigned_bits), width,
+                          0);
         return within(width, x.unsigned_bits, width, 0);
     case OP_UREM: return within(width, MIN(x.unsigned_bits, y.unsigned_bits), width, 0);
     case OP_SHL:
-        return within(width, x.unsigned_bits + largest_amount(y, width), x.signed_bits + largest_amount(y, width), x.zeros);
+        return within(width, x.unsigned_bits + largest_amount(y, width),
+                      x.signed_bits + largest_amount(y, width), x.zeros);
     case OP_LSHR: return within(width, x.unsigned_bits, width, 0);
     case OP_ASHR: return within(width, x.unsigned_bits, x.signed_bits, 0);
     case OP_SELECT: return either(y, z);
@@ -121,7 +130,9 @@ static bool grow(Bits *bits, Bits added, unsigned width, unsigned *growths)
     if (grown.unsigned_bits == bits->unsigned_bits && grown.signed_bits == bits->signed_bits &&
         grown.zeros == bits->zeros)
         return false;
-    *bits = ++*growths > PATIENCE ? (Bits){width, width, *growths > 2 * PATIENCE ? 0 : grown.zeros, 0} : grown;
+    *bits = ++*growths > PATIENCE
+                ? (Bits){width, width, *growths > 2 * PATIENCE ? 0 : grown.zeros, 0}
+                : grown;
     return true;
 }
 
@@ -146,7 +157,8 @@ static Bits initial_contents(const Memory *memory)
 
 static void find_ranges(Widths *widths, const Design *design)
 {
-    g_autofree unsigned *growths = g_new0(unsigned, design->variables->len + design->memories->len + 1);
+    g_autofree unsigned *growths =
+        g_new0(unsigned, design->variables->len + design->memories->len + 1);
     FOR_EACH (Variable, variable, design->variables)
         widths->of_variable[variable->id] = of_number(variable->initial, variable->width);
     FOR_EACH (Memory, memory, design->memories)
@@ -158,13 +170,14 @@ static void find_ranges(Widths *widths, const Design *design)
             FOR_EACH (Op, op, region->ops) {
                 known[op->id] = range_of(widths, known, op);
                 if (op->kind == OP_SET)
-                    changed |= grow_variable(widths, op->variable, known[op->args[0]->id], &growths[op->variable->id]);
+                    changed |= grow_variable(widths, op->variable, known[op->args[0]->id],
+                                             &growths[op->variable->id]);
                 if (op->kind != OP_STORE)
                     continue;
                 unsigned width = memory_width(op->memory);
                 changed |= grow(&widths->of_memory[op->memory->id],
-                                op->args[2]->width == 1 ? known[op->args[1]->id] : anything(width), width,
-                                &growths[design->variables->len + op->memory->id]);
+                                op->args[2]->width == 1 ? known[op->args[1]->id] : anything(width),
+                                width, &growths[design->variables->len + op->memory->id]);
             }
         }
     }
@@ -233,8 +246,9 @@ static void find_uses(Widths *widths, const Design *design)
 Widths *widths_new(const Design *design)
 {
     Widths *widths = g_new(Widths, 1);
-    *widths = (Widths){g_new(Bits *, design->regions->len), g_new0(Bits, design->variables->len + 1),
-                       g_new0(Bits, design->memories->len + 1), design->regions->len};
+    *widths =
+        (Widths){g_new(Bits *, design->regions->len), g_new0(Bits, design->variables->len + 1),
+                 g_new0(Bits, design->memories->len + 1), design->regions->len};
     FOR_EACH (Region, region, design->regions)
         widths->of_op[region->id] = g_new0(Bits, region->ops->len);
     find_ranges(widths, design);

@@ -32,8 +32,9 @@ static void bind_units(const Region *region)
             continue;
         g_autofree bool *taken = g_new0(bool, op->unit->instances + 1);
         FOR_EACH (Op, other, bound)
-            if (other->unit == op->unit && (uses_collide(region, logic, op, other) ||
-                                            (op->stage != other->stage && stall_divides(stalls, op, other))))
+            if (other->unit == op->unit &&
+                (uses_collide(region, logic, op, other) ||
+                 (op->stage != other->stage && stall_divides(stalls, op, other))))
                 taken[other->binding] = true;
         for (op->binding = 0; taken[op->binding];)
             op->binding++;
@@ -75,7 +76,8 @@ int region_last_shared_stage(const Region *region)
         if (!region->ii || (!op_is_access(op) && op->kind != OP_UNIT))
             continue;
         FOR_EACH (Op, other, users)
-            if (same_resource(op, other) && op->binding == other->binding && op->stage != other->stage)
+            if (same_resource(op, other) && op->binding == other->binding &&
+                op->stage != other->stage)
                 last = MAX(last, (int)MAX(op->stage, other->stage));
         g_ptr_array_add(users, op);
     }

@@ -7,7 +7,9 @@ Drivers *drivers_new(const Design *design)
                          g_new0(unsigned, design->memories->len + 1),
                          g_new0(unsigned, design->units->len + 1),
                          g_new0(bool, design->memories->len + 1),
-                         design->variables->len, design->memories->len, design->units->len};
+                         design->variables->len,
+                         design->memories->len,
+                         design->units->len};
     FOR_EACH (Region, region, design->regions) {
         FOR_EACH (Op, op, region->ops) {
             if (op->kind == OP_SET)
@@ -83,16 +85,21 @@ Delay op_setup_delay(const Design *design, const Drivers *drivers, const Op *op)
     unsigned width = op->arg_count ? op->args[op->arg_count > 1]->width : 1;
     switch (op->kind) {
     case OP_SET: {
-        unsigned ways = op->variable->id < drivers->variables ? drivers->of_variable[op->variable->id] : 1;
+        unsigned ways =
+            op->variable->id < drivers->variables ? drivers->of_variable[op->variable->id] : 1;
         return delay_max(enable, device_delay(device, DELAY_MUX, ways, width));
     }
-    case OP_UNIT: return device_delay(device, DELAY_MUX, MIN(drivers->of_unit[op->unit->id], 16), width);
+    case OP_UNIT:
+        return device_delay(device, DELAY_MUX, MIN(drivers->of_unit[op->unit->id], 16), width);
     case OP_LOAD:
     case OP_STORE: {
-        unsigned accesses = op->memory->id < drivers->memories ? drivers->of_memory[op->memory->id] : 1;
-        Delay choice = device_delay(device, DELAY_MUX, accesses <= 2 ? accesses : accesses * 2 / 3, width);
-        return delay_sum(delay_max(op->kind == OP_STORE ? enable : (Delay){0}, choice),
-                         device_delay(device, DELAY_RAM_SETUP, ram_words(op->memory), memory_width(op->memory)));
+        unsigned accesses =
+            op->memory->id < drivers->memories ? drivers->of_memory[op->memory->id] : 1;
+        Delay choice =
+            device_delay(device, DELAY_MUX, accesses <= 2 ? accesses : accesses * 2 / 3, width);
+        return delay_sum(
+            delay_max(op->kind == OP_STORE ? enable : (Delay){0}, choice),
+            device_delay(device, DELAY_RAM_SETUP, ram_words(op->memory), memory_width(op->memory)));
     }
     case OP_DONE: return design->kernel ? device_delay(device, DELAY_LOGIC, 4, 0) : (Delay){0};
     default: return op_has(op, TRAIT_EFFECT) ? device_delay(device, DELAY_LOGIC, 4, 0) : (Delay){0};
@@ -109,7 +116,9 @@ Delay op_result_delay(const Design *design, const Op *op)
     if (op->kind == OP_UNIT)
         return op->unit->result_delay;
     // A word that arrives while the pipeline stalls is held, behind a multiplexer.
-    Delay held = device_delay(design->device, DELAY_MUX, design->kernel && design->kernel->kind != KERNEL_FUNCTION ? 2 : 1, op->width);
+    Delay held =
+        device_delay(design->device, DELAY_MUX,
+                     design->kernel && design->kernel->kind != KERNEL_FUNCTION ? 2 : 1, op->width);
     if (op->kind != OP_LOAD)
         return delay_sum(register_delay(design), op->kind == OP_INPUT ? (Delay){0} : held);
     Delay read = device_delay(design->device, DELAY_RAM_READ, ram_words(op->memory), op->width);

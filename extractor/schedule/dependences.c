@@ -142,7 +142,8 @@ static void order_ending(Finder *finder, Op *ending)
     FOR_EACH (Op, effect, finder->effects) {
         bool matters = effect->kind != OP_STOP &&
                        (effect->kind != OP_SET ||
-                        (ending->kind == OP_GOTO && is_live(finder->liveness, ending->target, effect->variable)) ||
+                        (ending->kind == OP_GOTO &&
+                         is_live(finder->liveness, ending->target, effect->variable)) ||
                         (ending->target && ending->target->id == finder->region->id));
         if (matters && !exclusive(finder, effect, ending))
             order(finder, effect, ending, 0, 0);
@@ -154,7 +155,8 @@ static bool outlives_loop(const Finder *finder, const Variable *variable)
     FOR_EACH_REVERSE (Op, exit, finder->region->ops) {
         if (exit->kind != OP_GOTO)
             break;
-        if (exit != region_repeat(finder->region) && is_live(finder->liveness, exit->target, variable))
+        if (exit != region_repeat(finder->region) &&
+            is_live(finder->liveness, exit->target, variable))
             return true;
     }
     return false;
@@ -187,19 +189,23 @@ static void visit(Finder *finder, Op *op)
         g_ptr_array_add(finder->effects, op);
 }
 
-Dependences *dependences_new(const Design *design, const Region *region, const Liveness *liveness, Logic *logic)
+Dependences *dependences_new(const Design *design, const Region *region, const Liveness *liveness,
+                             Logic *logic)
 {
     Dependences *result = g_new(Dependences, 1);
-    *result = (Dependences){g_array_new(false, false, sizeof(Dependence)), g_new(unsigned, region->ops->len + 1),
-                            g_array_new(false, false, sizeof(Dependence)), g_new0(Op *, region->ops->len),
-                            region_is_loop(region)};
+    *result = (Dependences){g_array_new(false, false, sizeof(Dependence)),
+                            g_new(unsigned, region->ops->len + 1),
+                            g_array_new(false, false, sizeof(Dependence)),
+                            g_new0(Op *, region->ops->len), region_is_loop(region)};
     g_autoptr(Steps) steps = result->can_overlap ? steps_new(region) : NULL;
-    g_autoptr(GHashTable) accesses = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) accesses =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) barriers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) gets = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) effects = g_ptr_array_new();
     g_autoptr(GPtrArray) port_ops = g_ptr_array_new();
-    Finder finder = {design, region, liveness, logic, steps, result, accesses, barriers, effects, port_ops, gets};
+    Finder finder = {design,   region,   liveness, logic,    steps, result,
+                     accesses, barriers, effects,  port_ops, gets};
     FOR_EACH (Op, op, region->ops)
         if (op->kind == OP_STORE && !g_hash_table_contains(accesses, op->memory))
             g_hash_table_insert(accesses, op->memory, g_array_new(false, false, sizeof(Access)));

@@ -19,7 +19,8 @@ typedef struct {
     bool can_overlap;
 } Dependences;
 
-Dependences *dependences_new(const Design *design, const Region *region, const Liveness *liveness, Logic *logic);
+Dependences *dependences_new(const Design *design, const Region *region, const Liveness *liveness,
+                             Logic *logic);
 void dependences_free(Dependences *dependences);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dependences, dependences_free)
 

@@ -14,7 +14,8 @@ static const char *interned(const char *format, ...)
 
 static const char *counted(unsigned count, const char *noun)
 {
-    static const char *const WORDS[] = {"no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"};
+    static const char *const WORDS[] = {"no",   "one", "two",   "three", "four",
+                                        "five", "six", "seven", "eight", "nine"};
     const char *number = count < G_N_ELEMENTS(WORDS) ? WORDS[count] : interned("%u", count);
     return interned("%s %s%s", number, noun, count == 1 ? "" : "s");
 }
@@ -31,23 +32,30 @@ static void explain_resource(const Region *region, const Op *example, Outcome *o
     FOR_EACH (Op, op, region->ops) {
         if (!same_resource(op, example))
             continue;
-        ++*(op->kind == OP_LOAD || op->kind == OP_READ || op->kind == OP_TRY_READ ? &reads : &writes);
+        ++*(op->kind == OP_LOAD || op->kind == OP_READ || op->kind == OP_TRY_READ ? &reads
+                                                                                  : &writes);
         both_sides |= op->binding;
         first = MIN(first, op->pos.line);
         last = MAX(last, op->pos.line);
     }
-    const char *uses = !writes  ? counted(reads, "read")
-                       : !reads ? counted(writes, "write")
-                                : interned("%s and %s", counted(reads, "read"), counted(writes, "write"));
+    const char *uses =
+        !writes  ? counted(reads, "read")
+        : !reads ? counted(writes, "write")
+                 : interned("%s and %s", counted(reads, "read"), counted(writes, "write"));
     if (op_is_access(example)) {
         const char *name = example->memory->name;
         outcome->crowded = example->memory;
-        outcome->limit = interned("%s of `%s` share %s, %s", uses, name, both_sides ? "two ports" : "one port", lines(first, last));
-        outcome->advice = example->memory->port
-                              ? interned("pass `%s` as several arrays, or keep words that are used again in local variables", name)
-                              : interned("split it with `#pragma HLS array_partition variable=%s`", name);
+        outcome->limit = interned("%s of `%s` share %s, %s", uses, name,
+                                  both_sides ? "two ports" : "one port", lines(first, last));
+        outcome->advice =
+            example->memory->port
+                ? interned("pass `%s` as several arrays, or keep words that are used again in "
+                           "local variables",
+                           name)
+                : interned("split it with `#pragma HLS array_partition variable=%s`", name);
     } else if (op_has(example, TRAIT_STREAM)) {
-        outcome->limit = interned("%s of `%s` take a cycle each, %s", uses, example->port->name, lines(first, last));
+        outcome->limit = interned("%s of `%s` take a cycle each, %s", uses, example->port->name,
+                                  lines(first, last));
         outcome->advice = interned("give `%s` a wider word", example->port->name);
     } else {
         outcome->limit = interned("it ends or begins in several places, %s", lines(first, last));
@@ -81,12 +89,18 @@ static void explain_recurrence(const Region *region, const Op *from, const Op *t
 {
     if (to->kind == OP_GET) {
         const char *name = to->variable->object ? to->variable->object : to->variable->name;
-        outcome->limit = interned("each iteration waits for the last one's `%s`, %s", name, path_lines(region, to, from));
-        outcome->advice = interned("shorten the work between uses of `%s`, interleave independent ones, or use a longer --clock", name);
+        outcome->limit = interned("each iteration waits for the last one's `%s`, %s", name,
+                                  path_lines(region, to, from));
+        outcome->advice = interned("shorten the work between uses of `%s`, interleave independent "
+                                   "ones, or use a longer --clock",
+                                   name);
     } else if (op_is_access(to) && op_is_access(from)) {
         outcome->recurrence_through = to->memory;
-        outcome->limit = interned("an access of `%s` may depend on an earlier iteration's, %s", to->memory->name, lines(from->pos.line, to->pos.line));
-        outcome->advice = interned("if it never does, say `#pragma HLS dependence variable=%s inter false`", to->memory->name);
+        outcome->limit = interned("an access of `%s` may depend on an earlier iteration's, %s",
+                                  to->memory->name, lines(from->pos.line, to->pos.line));
+        outcome->advice =
+            interned("if it never does, say `#pragma HLS dependence variable=%s inter false`",
+                     to->memory->name);
     } else if (from->kind == OP_STOP) {
         outcome->limit = interned("line %u waits for the last iteration's exit test", to->pos.line);
         outcome->advice = "decide earlier in the body whether the loop goes on";
@@ -100,7 +114,9 @@ void explain_limit(const Region *region, Limit limit, Outcome *outcome)
     switch (limit.kind) {
     case LIMIT_RESOURCE: explain_resource(region, limit.to, outcome); break;
     case LIMIT_RECURRENCE: explain_recurrence(region, limit.from, limit.to, outcome); break;
-    case LIMIT_REQUEST: outcome->limit = interned("as line %u asks", region->loop.pipeline->pos.line); break;
+    case LIMIT_REQUEST:
+        outcome->limit = interned("as line %u asks", region->loop.pipeline->pos.line);
+        break;
     case LIMIT_NONE:
         outcome->limit = "it has too many accesses of one array to overlap";
         outcome->advice = "unroll it less";

@@ -1,7 +1,7 @@
-// List scheduling with operator chaining, most critical op first, against a modulo reservation table.
-// A dependence on an earlier iteration cannot be seen when its target is placed, so it is checked
-// afterwards; a broken one raises that target's lower bound, and the region is placed again. Bounds
-// that keep rising are a recurrence longer than the interval.
+// List scheduling with operator chaining, most critical op first, against a modulo reservation
+// table. A dependence on an earlier iteration cannot be seen when its target is placed, so it is
+// checked afterwards; a broken one raises that target's lower bound, and the region is placed
+// again. Bounds that keep rising are a recurrence longer than the interval.
 #include "schedule/place.h"
 
 #include "schedule/schedule.h"
@@ -11,7 +11,8 @@ enum { MAX_RAISES = 6 };
 typedef struct {
     Delay arrival;  // of the result, in its first stage
     bool is_fickle; // the result can change while its stage stalls
-    // If the result comes from a LUT that has inputs to spare: how many it uses, and when they arrive.
+    // If the result comes from a LUT that has inputs to spare: how many it uses, and when they
+    // arrive.
     unsigned lut_inputs;
     Delay lut_start;
 } Timing;
@@ -86,7 +87,8 @@ static void join_resource(Placer *placer, Op *op)
     }
     bool may_share = false;
     for (unsigned i = resource->ops->len, seen = 0; op->guard && i-- > 0 && seen++ < LOOK_BACK;)
-        may_share |= logic_excludes(placer->logic, op->guard, ((Op *)resource->ops->pdata[i])->guard);
+        may_share |=
+            logic_excludes(placer->logic, op->guard, ((Op *)resource->ops->pdata[i])->guard);
     resource->demand += !may_share;
     g_ptr_array_add(resource->ops, op);
     node_of(placer, op)->resource = resource;
@@ -126,15 +128,21 @@ static void rank(Placer *placer)
     g_ptr_array_sort_with_data(placer->order, most_critical_first, placer);
 }
 
-Placer *placer_new(const Design *design, Region *region, const Drivers *drivers, const Liveness *liveness)
+Placer *placer_new(const Design *design, Region *region, const Drivers *drivers,
+                   const Liveness *liveness)
 {
     Placer *placer = g_new(Placer, 1);
-    *placer = (Placer){.design = design, .region = region, .drivers = drivers, .logic = logic_new(),
-                       .nodes = g_new0(Node, region->ops->len), .order = g_ptr_array_new(),
+    *placer = (Placer){.design = design,
+                       .region = region,
+                       .drivers = drivers,
+                       .logic = logic_new(),
+                       .nodes = g_new0(Node, region->ops->len),
+                       .order = g_ptr_array_new(),
                        .resources = g_ptr_array_new_with_free_func(resource_free)};
     placer->dependences = dependences_new(design, region, liveness, placer->logic);
     FOR_EACH (Op, op, region->ops) {
-        node_of(placer, op)->delay = delay_sum(op_logic_delay(design, op), op_setup_delay(design, drivers, op));
+        node_of(placer, op)->delay =
+            delay_sum(op_logic_delay(design, op), op_setup_delay(design, drivers, op));
         if (uses_resource(op))
             join_resource(placer, op);
     }
@@ -183,7 +191,9 @@ static void clear_table(Placer *placer)
         const Op *op = resource->ops->pdata[0];
         unsigned count = resource->ops->len;
         unsigned needed = attempt.ii ? (resource->demand + attempt.ii - 1) / attempt.ii : 1;
-        resource->lanes = op->kind == OP_UNIT ? MIN(needed * MIN(attempt.unit_scale, count), count) : op_is_access(op) ? 2 : 1;
+        resource->lanes = op->kind == OP_UNIT ? MIN(needed * MIN(attempt.unit_scale, count), count)
+                          : op_is_access(op)  ? 2
+                                              : 1;
         g_ptr_array_set_size(resource->slots, 0);
     }
 }
@@ -197,7 +207,8 @@ static unsigned allowed_lanes(const Placer *placer, const Op *op, unsigned *firs
         return node_of(placer, op)->resource->lanes;
     const Memory *memory = op->memory;
     bool is_ours = !memory->port || placer->design->kernel->kind != KERNEL_FUNCTION;
-    if (!is_ours || (memory->id < placer->drivers->memories && !placer->drivers->is_written[memory->id]))
+    if (!is_ours ||
+        (memory->id < placer->drivers->memories && !placer->drivers->is_written[memory->id]))
         return 2;
     *first = op->kind == OP_LOAD;
     return placer->design->device->true_dual_port ? 2 : 1;
@@ -207,7 +218,8 @@ static bool can_join(const Placer *placer, const Op *op, const Op *first)
 {
     for (const Op *other = first; other; other = node_of(placer, other)->next_in_slot)
         if (other->stage != op->stage || !node_of(placer, op)->is_guarded ||
-            !node_of(placer, other)->is_guarded || !logic_excludes(placer->logic, op->guard, other->guard))
+            !node_of(placer, other)->is_guarded ||
+            !logic_excludes(placer->logic, op->guard, other->guard))
             return false;
     return true;
 }
@@ -263,14 +275,17 @@ static Timing pack_lut(const Placer *placer, const Op *op, Timing plain, const T
     for (unsigned i = 0; i < op->arg_count; i++) {
         Timing timing = timing_in(placer, op->args[i], op->stage);
         inputs += !op_is_const(op->args[i]);
-        if (!skipped && timing.lut_inputs == latest->lut_inputs && delay_within(latest->arrival, timing.arrival))
+        if (!skipped && timing.lut_inputs == latest->lut_inputs &&
+            delay_within(latest->arrival, timing.arrival))
             skipped = true;
         else
             start = delay_max(start, timing.arrival);
     }
     Delay lut = delay_max(device_delay(device, DELAY_LOGIC, inputs, 0), node_of(placer, op)->delay);
-    Timing packed = {delay_max(delay_sum(start, lut), latest->arrival), plain.is_fickle, inputs, start};
-    return inputs <= device->lut_inputs && delay_within(packed.arrival, plain.arrival) ? packed : plain;
+    Timing packed = {delay_max(delay_sum(start, lut), latest->arrival), plain.is_fickle, inputs,
+                     start};
+    return inputs <= device->lut_inputs && delay_within(packed.arrival, plain.arrival) ? packed
+                                                                                       : plain;
 }
 
 // When the op's work would end in its present stage.
@@ -293,8 +308,9 @@ static Timing time_op(const Placer *placer, const Op *op)
         return timing;
     timing.lut_inputs = varying;
     // A select's condition fans out to every bit, so it cannot be folded into their LUTs.
-    bool is_condition = op->kind == OP_SELECT && op->width > 1 &&
-                        delay_within(latest.arrival, timing_in(placer, op->args[0], op->stage).arrival);
+    bool is_condition =
+        op->kind == OP_SELECT && op->width > 1 &&
+        delay_within(latest.arrival, timing_in(placer, op->args[0], op->stage).arrival);
     return latest.lut_inputs && !is_condition ? pack_lut(placer, op, timing, &latest) : timing;
 }
 
@@ -313,7 +329,8 @@ static bool guard_arrives(const Placer *placer, const Op *op)
     if (!op->guard || op_result_stage(op->guard) > op->stage)
         return false;
     Delay choice = device_delay(placer->design->device, DELAY_LOGIC, 4, 0);
-    Delay path = delay_sum(timing_in(placer, op->guard, op->stage).arrival, delay_sum(choice, node_of(placer, op)->delay));
+    Delay path = delay_sum(timing_in(placer, op->guard, op->stage).arrival,
+                           delay_sum(choice, node_of(placer, op)->delay));
     return !guard_is_optional(op) || delay_fits(placer->design, path);
 }
 
@@ -336,7 +353,8 @@ static bool place_op(Placer *placer, Op *op)
     op->stage = earliest_stage(placer, op);
     node->timing = time_op(placer, op);
     bool is_late = !op_has(op, TRAIT_WIRING) && op->kind != OP_INPUT &&
-                   !delay_fits(placer->design, node->timing.arrival) && !starts_from_registers(placer, op);
+                   !delay_fits(placer->design, node->timing.arrival) &&
+                   !starts_from_registers(placer, op);
     if (is_late || (op_has(op, TRAIT_STREAM) && node->timing.is_fickle))
         op->stage++;
     for (unsigned tries = 0; node->resource; tries++, op->stage++) {
@@ -364,7 +382,8 @@ static bool raise_bound(Placer *placer, const Op *op, unsigned stage, Delay arri
         return false;
     if (node->least_stage > stage)
         return true;
-    node->least_arrival = node->least_stage == stage ? delay_max(arrival, node->least_arrival) : arrival;
+    node->least_arrival =
+        node->least_stage == stage ? delay_max(arrival, node->least_arrival) : arrival;
     node->least_stage = stage;
     return true;
 }
@@ -375,16 +394,18 @@ static bool follow_set(Placer *placer, const Op *get, const Op *set)
     if (set->stage < ii)
         return false;
     Timing value = time_op(placer, set);
-    Delay arrival = delay_sum(value.lut_start, device_delay(placer->design->device, DELAY_MUX, 2, get->width));
+    Delay arrival =
+        delay_sum(value.lut_start, device_delay(placer->design->device, DELAY_MUX, 2, get->width));
     if (set->guard)
-        arrival = delay_max(arrival, delay_sum(value.arrival, device_delay(placer->design->device, DELAY_LOGIC, 2, 0)));
+        arrival = delay_max(arrival, delay_sum(value.arrival, device_delay(placer->design->device,
+                                                                           DELAY_LOGIC, 2, 0)));
     if (placer->attempt.bypass && !value.is_fickle && delay_fits(placer->design, arrival))
         return raise_bound(placer, get, set->stage - ii, arrival);
     return raise_bound(placer, get, set->stage - ii + 1, (Delay){0});
 }
 
-// Raises the bounds that earlier iterations demand. Returns whether any moved; `limit` names the one
-// that has moved most often.
+// Raises the bounds that earlier iterations demand. Returns whether any moved; `limit` names the
+// one that has moved most often.
 static bool follow_iterations(Placer *placer, Limit *limit, unsigned *most_raises)
 {
     const Dependences *dependences = placer->dependences;
@@ -392,7 +413,8 @@ static bool follow_iterations(Placer *placer, Limit *limit, unsigned *most_raise
     g_autofree const Op **raised_by = g_new0(const Op *, placer->region->ops->len);
     for (unsigned i = 0; i < count; i++) {
         const Dependence *dependence = dependence_at(dependences->across, i);
-        unsigned ready = dependence->from->stage + dependence->latency, lead = dependence->distance * ii;
+        unsigned ready = dependence->from->stage + dependence->latency,
+                 lead = dependence->distance * ii;
         if (ready > lead && raise_bound(placer, dependence->to, ready - lead, (Delay){0}))
             raised_by[dependence->to->id] = dependence->from;
     }

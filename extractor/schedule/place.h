@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct Placer Placer;
 
-Placer *placer_new(const Design *design, Region *region, const Drivers *drivers, const Liveness *liveness);
+Placer *placer_new(const Design *design, Region *region, const Drivers *drivers,
+                   const Liveness *liveness);
 void placer_free(Placer *placer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placer, placer_free)
 

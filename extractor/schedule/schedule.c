@@ -5,7 +5,8 @@
 static void note_loop(Design *design, const Region *region, const Outcome *outcome, Diags *diags)
 {
     const LoopFacts *loop = &region->loop;
-    LoopNote note = {.pos = loop->pos.file ? loop->pos : region->pos, .trip_count = loop->trip_count};
+    LoopNote note = {.pos = loop->pos.file ? loop->pos : region->pos,
+                     .trip_count = loop->trip_count};
     if (region_is_loop(region)) {
         note.ii = outcome->interval;
         note.depth = outcome->depth;
@@ -20,9 +21,11 @@ static void note_loop(Design *design, const Region *region, const Outcome *outco
     const Directive *request = loop->pipeline;
     if (!request || request->off || (note.ii && note.ii <= MAX(request->value, 1)))
         return;
-    Diag *diag = note.ii ? diag_warning(diags, "directive-unmet", request->pos, "II %u was asked for, but the loop needs II %u: %s",
+    Diag *diag = note.ii ? diag_warning(diags, "directive-unmet", request->pos,
+                                        "II %u was asked for, but the loop needs II %u: %s",
                                         MAX(request->value, 1), note.ii, note.limit)
-                         : diag_warning(diags, "directive-unmet", request->pos, "the loop is not pipelined: %s", note.limit);
+                         : diag_warning(diags, "directive-unmet", request->pos,
+                                        "the loop is not pipelined: %s", note.limit);
     if (note.advice)
         diag_hint(diag, "%s", note.advice);
 }

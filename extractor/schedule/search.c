@@ -76,7 +76,8 @@ static void drop_stop(Region *region)
     region_sweep(region);
 }
 
-Outcome schedule_region(Design *design, Region *region, const Drivers *drivers, const Liveness *liveness)
+Outcome schedule_region(Design *design, Region *region, const Drivers *drivers,
+                        const Liveness *liveness)
 {
     if (region_is_loop(region))
         region_rewrite(design, region, add_stop, NULL);
@@ -94,7 +95,9 @@ Outcome schedule_region(Design *design, Region *region, const Drivers *drivers, 
             limit.kind = LIMIT_REQUEST;
         }
         // A request for a long interval is met, even if the body is shorter.
-        ii = least_interval(placer, least, limit.kind == LIMIT_REQUEST ? MAX(in_sequence, least + 1) : in_sequence, &limit);
+        ii = least_interval(placer, least,
+                            limit.kind == LIMIT_REQUEST ? MAX(in_sequence, least + 1) : in_sequence,
+                            &limit);
     }
     if (ii)
         place_overlapped(placer, ii);
@@ -105,9 +108,10 @@ Outcome schedule_region(Design *design, Region *region, const Drivers *drivers, 
         explain_limit(region, limit, &outcome);
     FOR_EACH (Op, op, region->ops)
         if (op->kind == OP_DONE && !design->kernel)
-            outcome.result_delay = op_result_stage(op->args[0]) == op->stage
-                                       ? delay_max(placer_arrival(placer, op->args[0]), register_delay(design))
-                                       : register_delay(design);
+            outcome.result_delay =
+                op_result_stage(op->args[0]) == op->stage
+                    ? delay_max(placer_arrival(placer, op->args[0]), register_delay(design))
+                    : register_delay(design);
     placer_commit(placer);
     placer_free(placer);
     drop_stop(region);

@@ -15,7 +15,8 @@ typedef struct {
 
 // Leaves the region scheduled, but for its units' instances. It may be a copy, which is how passes
 // find out whether a change pays.
-Outcome schedule_region(Design *design, Region *region, const Drivers *drivers, const Liveness *liveness);
+Outcome schedule_region(Design *design, Region *region, const Drivers *drivers,
+                        const Liveness *liveness);
 
 // Schedules the bodies of the design's units, which gives their latencies.
 void schedule_units(Design *design);

@@ -4,24 +4,24 @@ typedef __SIZE_TYPE__ hwkit_size;
 
 // Copies by words, so that each step is one access of a RAM. `count` is in words.
 // NOLINTBEGIN(bugprone-macro-parentheses): `Word` is a type.
-#define HWKIT_COPIES(bytes, Word)                                             \
-    void hwkit_memcpy_##bytes(Word *to, const Word *from, unsigned count)     \
-    {                                                                         \
-        for (unsigned copied = 0; copied < count; copied++)                   \
-            to[copied] = from[copied];                                        \
-    }                                                                         \
-    void hwkit_memmove_##bytes(Word *to, const Word *from, unsigned count)    \
-    {                                                                         \
-        if (to <= from)                                                       \
-            hwkit_memcpy_##bytes(to, from, count);                            \
-        else                                                                  \
-            for (unsigned left = count; left > 0; left--)                     \
-                to[left - 1] = from[left - 1];                                \
-    }                                                                         \
-    void hwkit_memset_##bytes(Word *to, unsigned char byte, unsigned count)   \
-    {                                                                         \
-        for (unsigned filled = 0; filled < count; filled++)                   \
-            to[filled] = (Word)(byte * 0x0101010101010101U);                  \
+#define HWKIT_COPIES(bytes, Word)                                           \
+    void hwkit_memcpy_##bytes(Word *to, const Word *from, unsigned count)   \
+    {                                                                       \
+        for (unsigned copied = 0; copied < count; copied++)                 \
+            to[copied] = from[copied];                                      \
+    }                                                                       \
+    void hwkit_memmove_##bytes(Word *to, const Word *from, unsigned count)  \
+    {                                                                       \
+        if (to <= from)                                                     \
+            hwkit_memcpy_##bytes(to, from, count);                          \
+        else                                                                \
+            for (unsigned left = count; left > 0; left--)                   \
+                to[left - 1] = from[left - 1];                              \
+    }                                                                       \
+    void hwkit_memset_##bytes(Word *to, unsigned char byte, unsigned count) \
+    {                                                                       \
+        for (unsigned filled = 0; filled < count; filled++)                 \
+            to[filled] = (Word)(byte * 0x0101010101010101U);                \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
