@@ -1,0 +1,16 @@
+foreach(topic ending registers streams)
+  hwkit_unit_test(components_${topic} hwkit test_${topic}.c blocks.c ../engine/fixture.c)
+endforeach()
+hwkit_unit_test(components_layout hwkit test_layout.c)
+
+# Each design checks itself, at the model level as a user's own build would run it.
+file(GLOB designs CONFIGURE_DEPENDS designs/*.c)
+foreach(design IN LISTS designs)
+  cmake_path(GET design STEM name)
+  add_executable(design_${name} ${design})
+  target_link_libraries(design_${name} PRIVATE hwkit)
+  add_dependencies(unit_tests design_${name})
+  add_test(NAME components.${name}.model COMMAND design_${name})
+  set_tests_properties(components.${name}.model PROPERTIES LABELS unit
+                       FAIL_REGULAR_EXPRESSION "warning")
+endforeach()
