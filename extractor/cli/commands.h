@@ -11,3 +11,4 @@ ExitStatus command_sim(const Options *options, json_t *result, Diags *diags);
 ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags);
 ExitStatus command_extract(const Options *options, json_t *result, Diags *diags);
 ExitStatus command_check(const Options *options, json_t *result, Diags *diags);
+ExitStatus command_synth(const Options *options, json_t *result, Diags *diags);

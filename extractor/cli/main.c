@@ -17,6 +17,7 @@ static const Command commands[] = {
     {"extract", "Write each block's C and Verilog", TAKES_OUTPUT, command_extract},
     {"cosim", "Run the RTL against the model", TAKES_RUN | TAKES_RTL, command_cosim},
     {"check", "Report every problem and write nothing", 0, command_check},
+    {"synth", "Measure area and timing with Yosys and nextpnr", 0, command_synth},
 };
 
 static void print_usage(FILE *stream)

@@ -1,0 +1,125 @@
+// `hwkit synth`: each block's area and clock, and their totals.
+#include "synth/synth.h"
+#include "base/each.h"
+#include "cli/commands.h"
+#include "cli/hardware.h"
+#include "cli/outcome.h"
+#include "emit/verilog.h"
+#include "ir/ir.h"
+
+#include <math.h>
+
+static bool is_routed(const Options *options)
+{
+    return g_str_equal(options->compile.device, "ice40");
+}
+
+static double fmax_mhz(const Synthesis *synthesis)
+{
+    return round(1e8 / synthesis->path_ps) / 100;
+}
+
+static bool meets_clock(const Synthesis *synthesis, const Options *options)
+{
+    return !synthesis->untimed && synthesis->path_ps <= lround(1000 * options->compile.clock_ns);
+}
+
+static json_t *figures_of(const Synthesis *synthesis, const Options *options)
+{
+    json_t *figures = json_pack("{si si si si sn sb}", "luts", synthesis->luts, "ffs",
+                                synthesis->ffs, "dsps", synthesis->dsps, "brams", synthesis->brams,
+                                "fmax_mhz", "meets_clock", meets_clock(synthesis, options));
+    if (synthesis->untimed)
+        return figures;
+    json_object_set_new(figures, "fmax_mhz", json_real(fmax_mhz(synthesis)));
+    json_object_set_new(figures, "path_ps", json_integer(synthesis->path_ps));
+    if (!is_routed(options))
+        json_object_set_new(figures, "cell_path_ps", json_integer(synthesis->cell_path_ps));
+    return figures;
+}
+
+static json_t *report_of(const char *name, const Synthesis *synthesis, const Options *options)
+{
+    json_t *report = json_pack("{so}", "name", outcome_text(name)), *path = json_array();
+    json_object_update_new(report, figures_of(synthesis, options));
+    for (unsigned i = 0; i < synthesis->path->len; i++) {
+        const PathStep *step = &g_array_index(synthesis->path, PathStep, i);
+        json_array_append_new(path, json_pack("{si ss? ss?}", "arrival_ps", step->arrival_ps,
+                                              "cell", step->cell, "net", step->net));
+    }
+    json_object_set_new(report, "critical_path", path);
+    return report;
+}
+
+// The named nets of the path. Synthesis keeps names for some, and makes up long ones for others.
+static void print_path(const Synthesis *synthesis)
+{
+    const char *previous = NULL;
+    for (unsigned i = 0; i < synthesis->path->len; i++) {
+        const PathStep *step = &g_array_index(synthesis->path, PathStep, i);
+        if (!step->net || step->net == previous || strchr(step->net, '$') ||
+            strstr(step->net, "_SB_"))
+            continue;
+        fprintf(stderr, "    %6.2f ns  %s\n", step->arrival_ps / 1000.0, step->net);
+        previous = step->net;
+    }
+}
+
+static void print_summary(const char *name, const Synthesis *synthesis, const Options *options)
+{
+    double clock_ns = options->compile.clock_ns;
+    fprintf(stderr, "%s on %s: %u LUTs, %u flip-flops, %u DSPs, %u block RAMs\n", name,
+            options->compile.device, synthesis->luts, synthesis->ffs, synthesis->dsps,
+            synthesis->brams);
+    if (synthesis->untimed)
+        return;
+    fprintf(stderr, "  %.1f MHz, %s; %s the %g ns clock\n", fmax_mhz(synthesis),
+            is_routed(options) ? "placed and routed" : "estimated from the netlist",
+            meets_clock(synthesis, options) ? "meets" : "MISSES", clock_ns);
+    if (!is_routed(options))
+        fprintf(stderr, "  cells alone take %.2f ns, %.0f%% of the period\n",
+                synthesis->cell_path_ps / 1000.0, synthesis->cell_path_ps / (10 * clock_ns));
+    fprintf(stderr, "  the longest path takes %.2f ns:\n", synthesis->path_ps / 1000.0);
+    print_path(synthesis);
+}
+
+static void add_to_total(Synthesis *total, const Synthesis *part)
+{
+    total->luts += part->luts;
+    total->ffs += part->ffs;
+    total->dsps += part->dsps;
+    total->brams += part->brams;
+    total->path_ps = MAX(total->path_ps, part->path_ps);
+    total->cell_path_ps = MAX(total->cell_path_ps, part->cell_path_ps);
+    if (part->untimed)
+        total->untimed = part->untimed;
+}
+
+ExitStatus command_synth(const Options *options, json_t *result, Diags *diags)
+{
+    g_autoptr(Hardware) hardware = hardware_read(options, diags);
+    if (!hardware || !hardware_compile(hardware, options, diags))
+        return STATUS_REFUSED;
+    outcome_flush(diags, result);
+
+    Synthesis total = {0};
+    json_t *reports = json_array();
+    FOR_EACH (Design, design, hardware->designs) {
+        const Kernel *kernel = design->kernel;
+        g_autofree char *verilog = emit_verilog(design);
+        g_autoptr(Synthesis) synthesis =
+            is_routed(options) ? synthesize_ice40(kernel, verilog, options->compile.clock_ns)
+                               : synthesize_xc7(kernel, verilog);
+        print_summary(kernel->name, synthesis, options);
+        if (synthesis->untimed)
+            diag_hint(diag_error(diags, "too-large", kernel->pos, "cannot time %s: %s",
+                                 kernel->name, synthesis->untimed),
+                      "--device xc7 estimates the clock of a design of any size");
+        json_array_append_new(reports, report_of(kernel->name, synthesis, options));
+        add_to_total(&total, synthesis);
+    }
+    json_object_update_new(result, figures_of(&total, options));
+    json_object_set_new(result, "fmax_is_measured", json_boolean(is_routed(options)));
+    json_object_set_new(result, "designs", reports);
+    return total.untimed ? STATUS_REFUSED : STATUS_PASSED;
+}
