@@ -95,7 +95,8 @@ static Op *as_guard(Op *condition)
     return condition && op_is_int(condition, 1) ? NULL : condition;
 }
 
-Op *build_like(Builder *b, const Op *model, Op *const *args, Op *guard)
+// Inlined into a caller with one argument, it draws a false -Warray-bounds from gcc 12.
+G_NO_INLINE Op *build_like(Builder *b, const Op *model, Op *const *args, Op *guard)
 {
     if (never_holds(guard))
         return model->width ? build_int(b, model->width, 0) : NULL;

@@ -26,7 +26,7 @@ target_link_libraries(bench_compare PRIVATE hwkit_extractor)
 target_compile_definitions(bench_compare PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
                            BIN_DIRECTORY="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_custom_target(benchmarks)
-add_dependencies(benchmarks bench_compare)
+add_dependencies(benchmarks bench_compare hwkit_cli)
 
 foreach(component affine fir)
   add_executable(bench_${component} EXCLUDE_FROM_ALL bench_${component}.c)
