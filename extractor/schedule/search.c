@@ -125,6 +125,7 @@ void schedule_units(Design *design)
         g_autoptr(Drivers) drivers = drivers_new(body);
         g_autoptr(Liveness) liveness = liveness_new(body);
         Outcome outcome = schedule_region(body, body->entry, drivers, liveness);
+        body->entry->ii = 1;
         unit->latency = outcome.depth;
         unit->result_delay = outcome.result_delay;
     }

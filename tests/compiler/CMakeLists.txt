@@ -1,0 +1,1 @@
+hwkit_unit_test(passes hwkit_extractor passes_test.c)
