@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 enum { SIGNAL_STATUS_BASE = 128 };
@@ -93,7 +94,7 @@ static bool spawn(Tool *tool, GSpawnFlags flags, GSpawnChildSetupFunc setup, cha
     int status = 0;
     // Leaving descriptors open lets GLib use posix_spawn, which does not copy our address space.
     if (!g_spawn_sync(tool->directory, (char **)tool->argv->pdata, tool->environment,
-                      flags | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, setup, NULL, out, err, &status,
+                      flags | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, setup, tool, out, err, &status,
                       &error))
         fatal("%s", error->message);
     tool->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -101,11 +102,20 @@ static bool spawn(Tool *tool, GSpawnFlags flags, GSpawnChildSetupFunc setup, cha
     return tool->status == 0;
 }
 
+static void limit_child(void *data)
+{
+    const Tool *tool = data;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (tool->cpu_seconds)
+        setrlimit(RLIMIT_CPU, &(struct rlimit){tool->cpu_seconds, tool->cpu_seconds});
+}
+
 bool tool_run(Tool *tool)
 {
     g_clear_pointer(&tool->out, g_free);
     g_clear_pointer(&tool->err, g_free);
-    return spawn(tool, G_SPAWN_DEFAULT, NULL, &tool->out, &tool->err);
+    return spawn(tool, G_SPAWN_DEFAULT, tool->cpu_seconds ? limit_child : NULL, &tool->out,
+                 &tool->err);
 }
 
 void tool_run_or_die(Tool *tool)
@@ -115,12 +125,7 @@ void tool_run_or_die(Tool *tool)
               tool->out, tool->err);
 }
 
-static void die_with_parent(G_GNUC_UNUSED void *unused)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
-
 bool tool_run_attached(Tool *tool)
 {
-    return spawn(tool, G_SPAWN_CHILD_INHERITS_STDIN, die_with_parent, NULL, NULL);
+    return spawn(tool, G_SPAWN_CHILD_INHERITS_STDIN, limit_child, NULL, NULL);
 }

@@ -20,8 +20,9 @@ char *tool_find(const char *program, const char *package);
 
 typedef struct {
     GPtrArray *argv;
-    char *directory;    // to run in, or NULL for the current one
-    char **environment; // or NULL for ours
+    char *directory;      // to run in, or NULL for the current one
+    char **environment;   // or NULL for ours
+    unsigned cpu_seconds; // after which it is killed, or 0
     // After tool_run. `status` is 128 plus the signal's number if one ended the program.
     char *out, *err;
     int status, signal;

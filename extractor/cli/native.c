@@ -3,10 +3,55 @@
 #include "base/files.h"
 #include "base/support.h"
 
-Tool *compiler_start(const Compiler *compiler)
+// Without inlining, the model's own stack stays apart from its caller's.
+#define WATCH_FLAGS "-fno-inline", "-fsanitize=kernel-address", "-fsanitize-coverage=trace-pc"
+static const char *const gcc_watch_flags[] = {
+    WATCH_FLAGS, "--param=asan-instrumentation-with-call-threshold=0", "--param=asan-stack=0",
+    "--param=asan-globals=0", NULL};
+static const char *const clang_watch_flags[] = {
+    WATCH_FLAGS,
+    "-mllvm=-asan-instrumentation-with-call-threshold=0",
+    "-mllvm=-asan-stack=0",
+    "-mllvm=-asan-globals=0",
+    "-mllvm=-asan-opt-globals=0",
+    NULL};
+static const char watch_link_flag[] =
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=strcpy,--wrap=stpcpy,"
+    "--wrap=strncpy,--wrap=strlen,--wrap=exit,--wrap=abort";
+
+// What wraps at every level is not undefined here.
+static const char *const undefined_flags[] = {
+    "-g", "-fsanitize=address,undefined,float-cast-overflow", "-fsanitize-recover=address",
+    "-fno-sanitize=signed-integer-overflow,shift-base,alignment,pointer-overflow", NULL};
+static const char *const uninitialized_flags[] = {"-g", "-fsanitize=memory",
+                                                  "-fsanitize-memory-track-origins=1", NULL};
+
+static const char *const *instrumentation_flags(const Compiler *compiler)
+{
+    switch (compiler->instrumentation) {
+    case INSTRUMENT_ACCESSES: return compiler->is_clang ? clang_watch_flags : gcc_watch_flags;
+    case INSTRUMENT_UNDEFINED: return undefined_flags;
+    case INSTRUMENT_UNINITIALIZED: return uninitialized_flags;
+    case INSTRUMENT_NOTHING: break;
+    }
+    return NULL;
+}
+
+static Tool *compiler_start(const Compiler *compiler)
 {
     return compiler->is_clang ? tool_new(HWKIT_CLANG, "clang-" HWKIT_LLVM_VERSION)
                               : tool_new("gcc", "gcc");
+}
+
+Tool *compiler_start_link(const Compiler *compiler)
+{
+    Tool *tool = compiler_start(compiler);
+    tool_add(tool, "-no-pie", NULL);
+    if (compiler->instrumentation == INSTRUMENT_ACCESSES)
+        tool_add(tool, watch_link_flag, NULL);
+    else
+        tool_add_list(tool, "", instrumentation_flags(compiler));
+    return tool;
 }
 
 static Tool *start_with_flags(const Compiler *compiler)
@@ -45,12 +90,13 @@ void compiler_add_to_key(const Compiler *compiler, CacheKey *key)
     g_autoptr(Tool) tool = start_with_flags(compiler);
     cache_key_add_stamp(key, tool->argv->pdata[0]);
     cache_key_add_all(key, (const char *const *)tool->argv->pdata);
-    cache_key_add_all(key, compiler->instrumentation);
+    cache_key_add_all(key, instrumentation_flags(compiler));
 }
 
 typedef struct {
     const Compiler *compiler;
     const char *text;
+    bool is_generated;
     char *messages;
 } Job;
 
@@ -60,7 +106,9 @@ static bool build_object(const char *directory, void *data)
     g_autofree char *input = file_write(directory, "unit.i", job->text);
     g_autofree char *output = g_build_filename(directory, "unit.o", NULL);
     g_autoptr(Tool) tool = start_with_flags(job->compiler);
-    tool_add_list(tool, "", job->compiler->instrumentation);
+    tool_add_list(tool, "", instrumentation_flags(job->compiler));
+    if (job->is_generated)
+        tool_add(tool, "-fno-common", "-fno-math-errno", NULL);
     tool_add(tool, "-w", "-c", input, "-o", output, NULL);
     bool compiled = tool_run(tool);
     job->messages = g_steal_pointer(&tool->err);
@@ -79,7 +127,7 @@ static char *cached_object(Job *job)
 char *compiler_compile(const Compiler *compiler, const SourceRequest *request, const char *file,
                        const GString *text)
 {
-    Job job = {compiler, text->str, NULL};
+    Job job = {compiler, text->str, false, NULL};
     char *object = cached_object(&job);
     g_autofree char *messages = job.messages;
     if (object)
@@ -104,7 +152,7 @@ char *compiler_compile_generated(const Compiler *compiler, const char *text, con
     tool_add(preprocessor, "-w", "-E", "-P", "generated.c", NULL);
     tool_run_or_die(preprocessor);
 
-    Job job = {compiler, preprocessor->out, NULL};
+    Job job = {compiler, preprocessor->out, true, NULL};
     char *object = cached_object(&job);
     g_autofree char *messages = job.messages;
     if (!object)

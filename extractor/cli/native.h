@@ -8,14 +8,21 @@
 #include "cli/cache.h"
 #include "source/source.h"
 
+typedef enum {
+    INSTRUMENT_NOTHING,
+    INSTRUMENT_ACCESSES, // calls the hooks in runtime/cosim/function_hooks.c
+    INSTRUMENT_UNDEFINED,
+    INSTRUMENT_UNINITIALIZED, // needs clang
+} Instrumentation;
+
 typedef struct {
     bool is_clang; // otherwise gcc
     const char *optimisation;
-    const char *const *instrumentation; // more flags, NULL-terminated; or NULL
+    Instrumentation instrumentation;
 } Compiler;
 
-// The compiler's program, with no flags yet.
-Tool *compiler_start(const Compiler *compiler);
+// The start of a command that links its objects.
+Tool *compiler_start_link(const Compiler *compiler);
 
 // The preprocessed text of one of the request's files, or NULL after printing the errors.
 GString *compiler_preprocess(const Compiler *compiler, const SourceRequest *request,

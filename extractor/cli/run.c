@@ -73,6 +73,7 @@ Run *run_testbench(const char *program, const Options *options, RunPlan plan)
     set_report_file(process, "HWKIT_PROFILE", plan.profile);
     if (plan.is_rerun) {
         tool_set_variable(process, "ASAN_OPTIONS", "detect_leaks=0:halt_on_error=0");
+        process->cpu_seconds = plan.cpu_seconds;
         tool_run(process);
     } else {
         tool_run_attached(process);

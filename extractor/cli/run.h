@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/tool.h"
-#include "cli/options.h"
+#include "cli/testbench.h"
 
 #include <jansson.h>
 
@@ -12,6 +12,7 @@ typedef struct {
     const char *stall;
     const char *transfers, *profile; // files, or NULL
     bool is_rerun;                   // its output is captured, and it gets no input
+    unsigned cpu_seconds;            // a limit on a rerun, or 0
 } RunPlan;
 
 typedef struct {

@@ -1,8 +1,8 @@
 // `hwkit sim` and `hwkit cosim`: build the testbench, run it, and give the verdict.
+#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
-#include "cli/run.h"
-#include "cli/testbench.h"
+#include "cli/reruns.h"
 
 #include <string.h>
 
@@ -54,28 +54,12 @@ static bool instances_exist(const Options *options, const Run *run, Diags *diags
     return diags->error_count == 0;
 }
 
-// Hardware takes a function's pointers for separate memories. When two may have met, only the C can
-// tell whether that mattered.
-static ExitStatus check_overlap(const Options *options, BuildPlan build, RunPlan plan, Diags *diags)
-{
-    build.compares = build.observes = plan.compares = plan.is_rerun = true;
-    plan.transfers = plan.profile = NULL;
-    g_autoptr(Diags) repeated = diags_new();
-    g_autofree char *program = testbench_build(options, build, repeated);
-    g_autoptr(Run) run = program ? run_testbench(program, options, plan) : NULL;
-    if (!run || !run_figure(run, "overlap_errors"))
-        return STATUS_PASSED;
-    fputs(strstr(run->process->err, "hwkit: error:") ?: "", stderr);
-    diag_error(diags, "overlap", nowhere,
-               "arguments overlap, and the hardware does not give the result of the C");
-    return STATUS_FAILED;
-}
-
 ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
 {
     BuildPlan build = {.has_rtl = options_use_level(options, "rtl"),
                        .has_timed = options_use_level(options, "timed")};
-    build.observes = build.has_timed && (options->transfers_file || options->profile_file);
+    build.observes = build.has_timed &&
+                     (options->transfers_file || options->profile_file || options->max_cycles);
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
     if (!program)
@@ -91,7 +75,7 @@ ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
     ExitStatus status = verdict_of(run, diags);
     if (status == STATUS_PASSED && !instances_exist(options, run, diags))
         return STATUS_REFUSED;
-    if (run_figure(run, "overlaps") && check_overlap(options, build, plan, diags) != STATUS_PASSED)
+    if (run_figure(run, "overlaps") && !rerun_to_check_overlap(options, build, plan, diags))
         return STATUS_FAILED;
     return announce(status, "sim", run);
 }
@@ -99,6 +83,7 @@ ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
 ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
 {
     BuildPlan build = {.has_rtl = true, .compares = true};
+    build.has_timed = build.observes = options->check_timed;
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
     if (!program)
@@ -108,6 +93,10 @@ ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
                     .compares = true,
                     .stall = options->stall ? options->stall : COSIM_STALL_PERCENT,
                     .transfers = options->transfers_file};
+    g_autoptr(TempDir) work = temp_dir_new();
+    g_autofree char *own_log = g_build_filename(work, "transfers", NULL);
+    if (options->check_timed && !plan.transfers)
+        plan.transfers = own_log;
     g_autoptr(Run) run = run_testbench(program, options, plan);
     copy_figures(run, result);
     json_object_set_new(result, "compared", json_integer(run_figure(run, "compared")));
@@ -118,5 +107,10 @@ ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
             "the testbench must call the function, start the component or send it words");
         status = STATUS_FAILED;
     }
+    if (run_figure(run, "mismatches") && !options->no_diagnosis)
+        json_object_set_new(result, "fault", json_string(rerun_to_diagnose(options, plan)));
+    if (status == STATUS_PASSED && options->check_timed &&
+        !rerun_at_timed_level(program, options, plan, run, diags))
+        status = STATUS_FAILED;
     return announce(status, "cosim", run);
 }

@@ -11,30 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-// These call the hooks in runtime/cosim/function_hooks.c. Without inlining, the model's own stack
-// stays apart from its caller's.
-#define WATCH_FLAGS "-fno-inline", "-fsanitize=kernel-address", "-fsanitize-coverage=trace-pc"
-static const char *const gcc_watch_flags[] = {
-    WATCH_FLAGS, "--param=asan-instrumentation-with-call-threshold=0", "--param=asan-stack=0",
-    "--param=asan-globals=0", NULL};
-static const char *const clang_watch_flags[] = {WATCH_FLAGS,
-                                                "-mllvm",
-                                                "-asan-instrumentation-with-call-threshold=0",
-                                                "-mllvm",
-                                                "-asan-stack=0",
-                                                "-mllvm",
-                                                "-asan-globals=0",
-                                                "-mllvm",
-                                                "-asan-opt-globals=0",
-                                                NULL};
-static const char watch_link_flag[] =
-    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=strcpy,--wrap=stpcpy,"
-    "--wrap=strncpy,--wrap=strlen,--wrap=exit,--wrap=abort";
-
-static const char *const sanitizer_flags[] = {
-    "-g", "-fsanitize=address,undefined,float-cast-overflow", "-fsanitize-recover=address",
-    "-fno-sanitize=signed-integer-overflow,shift-base,alignment,pointer-overflow", NULL};
-
 static const SourcePos nowhere;
 
 static void free_text(void *text)
@@ -155,29 +131,31 @@ static bool compile_units(Build *build)
 
 // ---- The program ----
 
-static bool watches_model(const Build *build)
+static Instrumentation instrumentation_for(const Build *build)
 {
-    return build->plan.compares && build_function(build);
+    if (build->plan.variant == VARIANT_SANITIZED)
+        return INSTRUMENT_UNDEFINED;
+    if (build->plan.variant == VARIANT_UNINITIALIZED)
+        return INSTRUMENT_UNINITIALIZED;
+    return build->plan.compares && build_function(build) ? INSTRUMENT_ACCESSES : INSTRUMENT_NOTHING;
 }
 
 static bool link_program(const Build *build, const char *directory)
 {
     g_autofree char *program = g_build_filename(directory, "testbench", NULL);
     g_autofree char *library = support_path("lib/libhwkit.a");
-    g_autoptr(Tool) linker = compiler_start(&build->compiler);
-    tool_add(linker, "-no-pie", "-o", program, NULL);
+    g_autoptr(Tool) linker = compiler_start_link(&build->compiler);
+    tool_add(linker, "-o", program, NULL);
     tool_add_all(linker, build->objects);
     tool_add(linker, library, "-lm", NULL);
     if (build->plan.has_rtl)
         tool_add(linker, "-lstdc++", "-pthread", NULL);
-    if (watches_model(build))
-        tool_add(linker, watch_link_flag, NULL);
-    if (build->plan.variant == VARIANT_SANITIZED)
-        tool_add_list(linker, "", sanitizer_flags);
     if (build->plan.variant == VARIANT_EXTRACTED && !build_function(build))
         tool_add(linker, "-Wl,--wrap=hw_component_new", NULL);
     if (tool_run(linker))
         return true;
+    if (build->plan.variant != VARIANT_NONE) // a diagnosis does without it
+        return false;
     if (!strstr(linker->err, "undefined reference") && !strstr(linker->err, "multiple definition"))
         fatal("cannot link the testbench:\n%s", linker->err);
     fputs(linker->err, stderr);
@@ -196,12 +174,7 @@ static bool build_program(const char *directory, void *data)
     else if (!build->hardware && !count_calls(build))
         return false;
 
-    if (watches_model(build))
-        build->compiler.instrumentation =
-            build->compiler.is_clang ? clang_watch_flags : gcc_watch_flags;
-    if (build->plan.variant == VARIANT_SANITIZED)
-        build->compiler.instrumentation = sanitizer_flags;
-
+    build->compiler.instrumentation = instrumentation_for(build);
     LevelJobs *jobs = build->hardware ? level_jobs_start(build) : NULL;
     bool compiled = compile_units(build);
     if (jobs)
@@ -303,10 +276,14 @@ char *testbench_build(const Options *options, BuildPlan plan, Diags *diags)
         .units = g_ptr_array_new_with_free_func(free_text),
         .objects = g_ptr_array_new_with_free_func(g_free),
     };
-    if (plan.variant == VARIANT_SANITIZED)
+    if (plan.variant == VARIANT_SANITIZED || plan.variant == VARIANT_UNINITIALIZED)
         build.compiler.optimisation = "-O0";
+    build.compiler.is_clang = plan.variant == VARIANT_UNINITIALIZED;
     if (!preprocess(&build) ||
         (any_unit_matches(&build, "\\b_(Bit|Ext)Int\\b", 0) && !switch_to_clang(&build)))
+        return NULL;
+    // The memory sanitizer would take whatever the runtime writes for uninitialized.
+    if (plan.variant == VARIANT_UNINITIALIZED && any_unit_matches(&build, "\\bsim_new\\b", 0))
         return NULL;
     if (plan.has_rtl && options->rtl_files &&
         !(build.foreign = verilog_from_files(options->rtl_files))) {

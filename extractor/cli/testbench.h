@@ -6,8 +6,9 @@
 // Builds that exist to explain a mismatch.
 typedef enum {
     VARIANT_NONE,
-    VARIANT_SANITIZED, // the model under the address and undefined-behaviour sanitizers
-    VARIANT_EXTRACTED, // the extracted C in the model's place
+    VARIANT_SANITIZED,     // the model under the address and undefined-behaviour sanitizers
+    VARIANT_UNINITIALIZED, // under the memory sanitizer, which only a plain function can be
+    VARIANT_EXTRACTED,     // the extracted C in the model's place
 } Variant;
 
 typedef struct {

@@ -1,7 +1,9 @@
 // The objects that give a testbench its hardware: Verilated models, timed code and their glue.
 #include "cli/testbench_parts.h"
 
+#include "base/files.h"
 #include "emit/glue.h"
+#include "emit/timed.h"
 #include "emit/verilog.h"
 #include "emit/verilog_pins.h"
 
@@ -10,6 +12,7 @@ typedef struct Job {
     const Build *build;
     char *text;
     const char *module;
+    const Kernel *kernel;
     char *object;
 } Job;
 
@@ -35,6 +38,34 @@ static char *make_glue(const Job *job)
     return compiler_compile_generated(&(Compiler){.optimisation = "-O0"}, job->text, NULL);
 }
 
+static char *make_timed(const Job *job)
+{
+    Compiler clang = {.is_clang = true, .optimisation = job->build->plan.compares ? "-O1" : "-O2"};
+    return compiler_compile_generated(&clang, job->text, NULL);
+}
+
+// The extracted C defines the same names as the sources that it came from.
+static bool hide_symbols(const char *directory, void *object)
+{
+    g_autofree char *hidden = g_build_filename(directory, "extracted.o", NULL);
+    g_autoptr(Tool) objcopy = tool_new("objcopy", "binutils");
+    tool_add(objcopy, "--wildcard", "--keep-global-symbol=hwkit_extracted*", object, hidden, NULL);
+    tool_run_or_die(objcopy);
+    return true;
+}
+
+static char *make_extracted(const Job *job)
+{
+    g_autoptr(TempDir) headers = temp_dir_new();
+    FOR_EACH (KernelFile, header, job->kernel->headers)
+        file_put(headers, header->name, header->text);
+    Compiler clang = {true, "-O1", job->build->compiler.instrumentation};
+    g_autofree char *object = compiler_compile_generated(&clang, job->text, headers);
+    g_autoptr(CacheKey) key = cache_key_new();
+    cache_key_add(key, object);
+    return cache_get(key, "extracted.o", hide_symbols, object);
+}
+
 static void run_job(void *data, G_GNUC_UNUSED void *unused)
 {
     Job *job = data;
@@ -50,9 +81,11 @@ static void add_job(LevelJobs *jobs, Job job)
     g_thread_pool_push(jobs->pool, copy, NULL);
 }
 
-static GlueEntry add_design(LevelJobs *jobs, const Design *design)
+static GlueEntry add_design(LevelJobs *jobs, unsigned index)
 {
     const Build *build = jobs->build;
+    const GPtrArray *designs = build->hardware->designs;
+    const Design *design = designs->pdata[index];
     const char *module = top_module_name(design->kernel);
     GlueEntry entry = {design, build->plan.has_rtl,
                        build->foreign && verilog_has_module(build->foreign, module),
@@ -61,6 +94,12 @@ static GlueEntry add_design(LevelJobs *jobs, const Design *design)
         add_job(jobs, (Job){.make = make_model,
                             .text = entry.rtl_is_foreign ? NULL : emit_verilog(design),
                             .module = module});
+    if (entry.has_timed)
+        add_job(jobs, (Job){.make = make_timed, .text = emit_timed(design, build->plan.observes)});
+    if (build->plan.variant == VARIANT_EXTRACTED)
+        add_job(jobs, (Job){.make = make_extracted,
+                            .text = emit_extracted_glue(design->kernel, index, designs->len),
+                            .kernel = design->kernel});
     return entry;
 }
 
@@ -92,7 +131,7 @@ LevelJobs *level_jobs_start(Build *build)
     const GPtrArray *designs = build->hardware->designs;
     g_autofree GlueEntry *entries = g_new(GlueEntry, designs->len);
     for (unsigned i = 0; i < designs->len; i++)
-        entries[i] = add_design(jobs, designs->pdata[i]);
+        entries[i] = add_design(jobs, i);
     add_job(jobs, (Job){.make = make_glue, .text = emit_glue(entries, designs->len)});
     return jobs;
 }

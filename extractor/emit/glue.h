@@ -16,5 +16,9 @@ char *emit_glue(const GlueEntry *entries, size_t count);
 // C++ that defines `hwkit_rtl_<module>` around the Verilated class V<module>, given its header.
 char *emit_verilator_glue(const char *module, const char *class_header);
 
+// The extracted C of one of `count` kernels, with an entry by which it stands in for the model. Of
+// its symbols, only those that begin with `hwkit_extracted` are for the testbench to see.
+char *emit_extracted_glue(const Kernel *kernel, size_t index, size_t count);
+
 // `text` as a C string literal. It is interned.
 const char *c_string(const char *text);

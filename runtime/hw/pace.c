@@ -75,7 +75,7 @@ void hw_instance_finish_launch(HwInstance *instance, uint64_t cycle)
     instance->timed.quiet = 0;
 }
 
-uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest)
+uint64_t hw_timed_accept(HwTimed *timed, uint64_t earliest)
 {
     HwInstance *instance = hw_instance_of(timed);
     instance->where = NULL;
@@ -83,7 +83,13 @@ uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest)
         sim_block(instance->sim, hw_instance_describe, instance, NULL);
         timed->quiet = 0;
     }
-    uint64_t cycle = hw_later(earliest, instance->control.start_cycle);
+    return hw_later(earliest, instance->control.start_cycle);
+}
+
+uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest)
+{
+    HwInstance *instance = hw_instance_of(timed);
+    uint64_t cycle = hw_timed_accept(timed, earliest);
     hw_instance_arrive(instance, cycle);
     if (cycle >= timed->barrier)
         hw_timed_catch_up(timed, cycle);

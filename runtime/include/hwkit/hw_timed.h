@@ -39,6 +39,8 @@ struct HwTimed {
 
 // ---- Launches and firings ----
 
+// Waits for ap_start, and gives the first cycle from `earliest` on in which the core sees it.
+uint64_t hw_timed_accept(HwTimed *timed, uint64_t earliest);
 // Waits for ap_start, captures the inputs, and gives the cycle of tap_begin: `earliest` or later.
 uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest);
 // Publishes a launch's outputs; ap_done is high in `cycle`.

@@ -1,0 +1,52 @@
+// What the timed*.c files share. The C that they write uses hwkit/hw_timed_code.h and these names:
+//
+//     t       the cycle in which the iteration is in stage 0; in a stepped region, the current one
+//     r3      variable 3                v7, k->v7   the value of op 7; `k` is a stepped token
+//     m2      the bytes of memory 2     w1, s1      port 1's window, and stream 1
+//     u0      unit 0's own logic
+#pragma once
+
+#include "emit/timed_plan.h"
+
+typedef struct {
+    GString *out;
+    GStringChunk *texts;  // owns what timed_text returns
+    const Design *design; // the kernel's, or a unit's body
+    const char *prefix;   // of its memories' names
+    bool observes;
+    bool may_rest; // a free-running kernel that can fire without moving a word
+    const RegionPlan *plan;
+    GArray *sites; // of TimedSite
+    unsigned indent;
+} TimedWriter;
+
+typedef struct {
+    SourcePos pos;
+    bool is_loop;
+} TimedSite;
+
+static inline bool timed_is_component(const TimedWriter *w)
+{
+    return w->design->kernel && w->design->kernel->kind != KERNEL_FUNCTION;
+}
+
+// ---- timed_ops.c ----
+
+const char *timed_text(TimedWriter *w, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Writes one line, indented by the braces that are open.
+void timed_line(TimedWriter *w, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *timed_constant(TimedWriter *w, const mpz_t value, unsigned width);
+// An op's value; "1" for a missing guard.
+const char *timed_value(TimedWriter *w, const Op *op);
+unsigned timed_port_index(const TimedWriter *w, const Port *port);
+// Writes the segment's ops other than its port op and its GOTOs.
+void timed_write_ops(TimedWriter *w, const Segment *segment);
+
+// ---- timed_units.c ----
+
+// The result of a divider or a floating-point unit.
+const char *timed_unit_result(TimedWriter *w, const Op *op);
+
+// ---- timed_regions.c ----
+
+void timed_write_region(TimedWriter *w, const Region *region);

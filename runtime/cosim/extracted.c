@@ -1,0 +1,131 @@
+// Runs a component's extracted C in place of its kernel. The testbench is linked with
+// --wrap=hw_component_new, which swaps the kernel for one that copies the ports into the extracted
+// struct and back, and the extracted C's stream hooks lead to the instance's real streams.
+#include <hwkit/hw_extracted.h>
+#include <hwkit/hwkit.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Twin {
+    const HwExtracted *extracted;
+    const HwType *type;
+    char *model, *state;
+    bool is_free_running, must_recapture;
+    struct Twin *next;
+} Twin;
+
+static Twin *twins; // newest first, since a freed simulation's addresses come back
+
+static bool is_stream(const HwEntry *entry)
+{
+    return entry->kind == HW_ENTRY_STREAM_IN || entry->kind == HW_ENTRY_STREAM_OUT;
+}
+
+static void copy_registers(const Twin *twin, HwEntryKind kind, bool inwards)
+{
+    const HwExtractedField *field = twin->extracted->fields;
+    for (size_t i = 0; i < twin->type->entry_count; i++) {
+        const HwEntry *entry = &twin->type->entries[i];
+        if (entry->kind == kind && inwards)
+            memcpy(twin->state + field->offset, twin->model + entry->offset, entry->size);
+        else if (entry->kind == kind)
+            memcpy(twin->model + entry->offset, twin->state + field->offset, entry->size);
+        field += !entry->kernel;
+    }
+}
+
+static void run_twin(void *self)
+{
+    Twin *twin = twins;
+    while (twin->model != self)
+        twin = twin->next;
+    twin->must_recapture = twin->is_free_running;
+    copy_registers(twin, HW_ENTRY_IN, true);
+    copy_registers(twin, HW_ENTRY_OUT, true);
+    twin->extracted->kernel(twin->state);
+    copy_registers(twin, HW_ENTRY_IN, false);
+    copy_registers(twin, HW_ENTRY_OUT, false);
+}
+
+HwComponent *__real_hw_component_new(const HwType *type, Simulation *sim, const char *name,
+                                     const SimClock *clock);
+
+HwComponent *__wrap_hw_component_new(const HwType *type, Simulation *sim, const char *name,
+                                     const SimClock *clock)
+{
+    const HwExtracted *const *extracted = hwkit_extracted;
+    while (*extracted && strcmp((*extracted)->type_name, type->name) != 0)
+        extracted++;
+    if (!*extracted)
+        return __real_hw_component_new(type, sim, name, clock);
+
+    Twin *twin = calloc(1, sizeof *twin);
+    HwType *swapped = sim_alloc(sim, sizeof *swapped);
+    HwEntry *entries = sim_alloc(sim, type->entry_count * sizeof *entries);
+    char *state = aligned_alloc((*extracted)->alignment, (*extracted)->size);
+    if (!twin || !swapped || !entries || !state)
+        abort();
+    *twin = (Twin){*extracted, type, .state = memset(state, 0, (*extracted)->size), .next = twins};
+    for (size_t i = 0; i < type->entry_count; i++) {
+        entries[i] = type->entries[i];
+        entries[i].kernel = entries[i].kernel ? run_twin : NULL;
+        twin->is_free_running |= entries[i].kind == HW_ENTRY_FREE_RUNNING;
+    }
+    *swapped = *type;
+    swapped->entries = entries;
+    twin->model = (char *)__real_hw_component_new(swapped, sim, name, clock);
+    twins = twin;
+    return (HwComponent *)twin->model;
+}
+
+// ---- The hooks of the extracted C ----
+
+static Twin *twin_of(const void *port)
+{
+    Twin *twin = twins;
+    while ((uintptr_t)port - (uintptr_t)twin->state >= twin->extracted->size)
+        twin = twin->next;
+    return twin;
+}
+
+static HwStream *stream_of(const void *port)
+{
+    const Twin *twin = twin_of(port);
+    const HwExtractedField *field = twin->extracted->fields;
+    for (const HwEntry *entry = twin->type->entries;; field += !entry->kernel, entry++) {
+        size_t offset = is_stream(entry)
+                            ? (size_t)((const char *)port - twin->state) - field->offset
+                            : SIZE_MAX;
+        if (is_stream(entry) && offset < field->size)
+            return hw_stream_handle(
+                twin->model + entry->offset + offset * entry->size / field->size, SIM_HERE);
+    }
+}
+
+bool hwkit_stream_read(void *port, void *word, size_t size)
+{
+    bool last;
+    hw_stream_read(stream_of(port), word, size, &last, NULL);
+    Twin *twin = twin_of(port);
+    if (twin->must_recapture)
+        copy_registers(twin, HW_ENTRY_IN, true);
+    twin->must_recapture = false;
+    return last;
+}
+
+void hwkit_stream_write(void *port, const void *word, size_t size, bool last)
+{
+    hw_stream_write(stream_of(port), word, size, last, NULL);
+}
+
+bool hwkit_stream_try_read(void *port, void *word, size_t size, bool *last)
+{
+    (void)size;
+    return hw_stream_try_read(stream_of(port), word, last, NULL);
+}
+
+bool hwkit_stream_try_write(void *port, const void *word, size_t size, bool last)
+{
+    return hw_stream_try_write(stream_of(port), word, size, last, NULL);
+}
