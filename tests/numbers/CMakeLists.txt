@@ -18,3 +18,9 @@ add_test(NAME numbers/math COMMAND math_test 200000)
 add_executable(math_component math_component.c)
 target_link_libraries(math_component m hwkit)
 add_test(NAME numbers/math_model COMMAND math_component)
+add_test(NAME numbers/math_rtl COMMAND hwkit_cli cosim ${CMAKE_CURRENT_SOURCE_DIR}/math_component.c)
+foreach(bits 32 64)
+  add_test(NAME numbers/operators_rtl_f${bits}
+           COMMAND hwkit_cli cosim ${CMAKE_CURRENT_SOURCE_DIR}/operators_kernel.c --top kernel
+                   -DBITS=${bits} -- 20000)
+endforeach()

@@ -27,16 +27,12 @@ typedef struct {
     __uint128_t n;
 } Case;
 
-Case cases[BATCH];
-Real arithmetic[BATCH][5], chosen[BATCH][2], whole[BATCH][5], converted[BATCH][6];
-Other resized[BATCH];
-unsigned char relations[BATCH];
-__int128_t integers[BATCH][6];
-
 // C defines a conversion only for values in range.
 #define TO_INTEGER(Type, x, low, high) ((x) >= (Real)(low) && (x) < (Real)(high) ? (Type)(x) : 0)
 
-void kernel(void)
+void kernel(const Case cases[BATCH], Real arithmetic[BATCH][5], Real chosen[BATCH][2],
+            Real whole[BATCH][5], Real converted[BATCH][6], Other resized[BATCH],
+            unsigned char relations[BATCH], __int128_t integers[BATCH][6])
 {
     for (int i = 0; i < BATCH; i++) {
         Real a = cases[i].a, b = cases[i].b;
@@ -73,6 +69,11 @@ void kernel(void)
 
 int main(int argc, char **argv)
 {
+    static Case cases[BATCH];
+    static Real arithmetic[BATCH][5], chosen[BATCH][2], whole[BATCH][5], converted[BATCH][6];
+    static Other resized[BATCH];
+    static unsigned char relations[BATCH];
+    static __int128_t integers[BATCH][6];
     if (argc != 2)
         return 2;
     for (long left = strtol(argv[1], NULL, 10); left > 0; left -= BATCH) {
@@ -82,7 +83,7 @@ int main(int argc, char **argv)
             memcpy(&cases[i].b, &b, sizeof(Real));
             cases[i].n = random_integer();
         }
-        kernel();
+        kernel(cases, arithmetic, chosen, whole, converted, resized, relations, integers);
     }
     return 0;
 }
