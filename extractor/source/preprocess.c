@@ -50,6 +50,16 @@ static const char *header_for(const Reader *reader, const char *path, Origin inc
     return includer.header;
 }
 
+// Another project's installed header counts as the user's: its text may depend on the user's
+// macros, and the extracted C must compile where that project is not installed.
+static bool is_third_party(const char *path)
+{
+    return g_regex_match_simple(
+        "^/usr/local/include/|^/usr/include/"
+        "(?!(\\w+-linux-\\w+|sys|bits|gnu|arpa|net\\w*|linux|asm.*|clang)/).*/",
+        path, 0, 0);
+}
+
 static Origin origin_of(const Reader *reader, const char *path, bool is_system, Origin includer)
 {
     if (g_str_equal(path, "<built-in>"))
@@ -57,7 +67,7 @@ static Origin origin_of(const Reader *reader, const char *path, bool is_system, 
     if (g_str_has_prefix(path, reader->runtime_directory) ||
         g_str_has_prefix(path, reader->support_directory))
         return (Origin){ORIGIN_RUNTIME, NULL};
-    if (is_system)
+    if (is_system && (includer.kind != ORIGIN_USER || !is_third_party(path)))
         return (Origin){ORIGIN_SYSTEM, header_for(reader, path, includer)};
     return (Origin){ORIGIN_USER, NULL};
 }
