@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { ANSWER_LIMIT = 100000 }; // cycles
+enum { ANSWER_LIMIT = 10000 }; // cycles
 
 void hw_axi_lite_issue(HwInstance *instance, HwAccess *access)
 {
@@ -94,6 +94,9 @@ static void infer_end(RtlInstance *rtl, uint32_t status)
     if (!rtl->launched || !(status & (HW_CONTROL_DONE | HW_CONTROL_IDLE)) ||
         status & HW_CONTROL_START)
         return;
+    if (!(status & HW_CONTROL_DONE))
+        hw_rtl_fail(rtl, rtl->instance->cycle, "hang in",
+                    "%s: the RTL is idle again, and never raised ap_done", rtl->instance->name);
     hw_rtl_end(rtl);
     control->done = control->ready = false;
 }

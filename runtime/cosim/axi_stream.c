@@ -56,7 +56,7 @@ static bool sample_input(RtlInstance *rtl, AxiStream *stream, uint64_t cycle)
 static void drive_output(AxiStream *stream, uint64_t cycle)
 {
     // Until TVALID rises, a stall that counts from it moves on with every cycle.
-    if (stream->opens == HW_NEVER || (!stream->offered && stream->opens >= cycle))
+    if (stream->opens == HW_NEVER || (!stream->offered && stream->port->stall))
         stream->opens =
             hw_timed_write_cycle(&stream->port->ring, stream->offered ? stream->since : cycle);
     *stream->ready = stream->opens <= cycle;

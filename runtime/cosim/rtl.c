@@ -237,7 +237,7 @@ static void conclude(HwInstance *instance)
     if (rtl->shadow)
         hw_shadow_conclude(rtl->shadow);
     if (instance->control.start && instance->dozing && !instance->waited_on)
-        hw_rtl_fail(rtl, instance->cycle, "hang in",
+        hw_rtl_fail(rtl, sim_clock_cycle(instance->clock), "hang in",
                     "%s: the RTL has stopped in launch %" PRIu64 " and never raises ap_done",
                     instance->name, instance->launches + 1);
 }

@@ -180,6 +180,20 @@ static void check_field_read(Shadow *shadow, const HwAccess *access, uint32_t ex
     sim_dealloc(model_value);
 }
 
+// Names the lowest of these bits of a word that holds no register.
+static const char *bit_name(const HwAccess *access, uint32_t bits)
+{
+    static const char *const status[32] = {
+        "ap_start", "ap_done", "ap_idle", "ap_ready", [7] = "auto_restart", [9] = "interrupt"};
+    int bit = __builtin_ctz(bits);
+    if (access->offset == HW_CONTROL && status[bit])
+        return status[bit];
+    if (access->offset > HW_CONTROL && access->offset <= HW_ISR)
+        return (const char *const[]){"GIE", "IER", "ISR"}[access->offset / 4 - 1];
+    return access->field && access->offset == access->field->map.valid_offset ? "ap_vld"
+                                                                              : "unused bits";
+}
+
 void hw_shadow_check_read(Shadow *shadow, const HwAccess *access, uint32_t expected,
                           uint32_t actual)
 {
@@ -199,9 +213,10 @@ void hw_shadow_check_read(Shadow *shadow, const HwAccess *access, uint32_t expec
     }
     note_mismatch(shadow);
     hw_rtl_fail(shadow->rtl, instance->cycle, "mismatch on",
-                "the control word at offset 0x%02" PRIx32 " of %s, %s %" PRIu64 ": model 0x%" PRIx32
+                "%s of %s at offset 0x%02" PRIx32 ", %s %" PRIu64 ": model 0x%" PRIx32
                 ", RTL 0x%" PRIx32,
-                access->offset, instance->name, run_noun(shadow), shadow->run, expected, actual);
+                bit_name(access, expected ^ actual), instance->name, access->offset,
+                run_noun(shadow), shadow->run, expected, actual);
 }
 
 // ---- The model ----
@@ -337,7 +352,7 @@ void hw_shadow_conclude(Shadow *shadow)
         return;
     if (!port) {
         if (shadow->running && !instance->free_running)
-            hw_rtl_fail(shadow->rtl, instance->cycle, "hang in",
+            hw_rtl_fail(shadow->rtl, sim_clock_cycle(instance->clock), "hang in",
                         "%s: the model has finished launch %" PRIu64
                         ", and the RTL never raises ap_done",
                         instance->name, shadow->run);
@@ -348,7 +363,7 @@ void hw_shadow_conclude(Shadow *shadow)
     bool able = port->is_output ? !stream->offered : stream->offered;
     if (able && !port->polled && !hw_axi_streams_blocked(shadow->rtl))
         hw_rtl_fail(
-            shadow->rtl, instance->cycle, "hang in",
+            shadow->rtl, sim_clock_cycle(instance->clock), "hang in",
             "%s, %s %" PRIu64 ": the model %s index %" PRIu64 " of %s, and the RTL never does",
             instance->name, run_noun(shadow), shadow->run, port->is_output ? "writes" : "reads",
             replay_of(shadow, port)->index, port->name);

@@ -47,6 +47,11 @@ static SimTime on_idle(Simulation *sim, void *arg)
 {
     HwWorld *world = arg;
     SimTime next = sim_next_time(sim);
+    if (next == SIM_NEVER) { // ahead of the engine's deadlock report, since a hang tells more
+        hw_world_conclude(world);
+        if (sim_failed(sim))
+            sim_print_processes(sim, sim_log(sim));
+    }
     if (!world->first || next == SIM_NEVER)
         return 0;
     if (next <= world->checked_until)
@@ -92,8 +97,6 @@ static void post_sim(SimObj *obj)
 static void on_end(Simulation *sim, void *arg)
 {
     HwWorld *world = arg;
-    if (sim_end(sim) == SIM_END_DEADLOCK)
-        hw_world_conclude(world);
     // RTL takes some cycles to notice that it is idle, and they are no part of the run.
     SimTime end = sim_last_work_time(sim);
     uint64_t launches = 0;

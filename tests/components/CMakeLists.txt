@@ -14,3 +14,22 @@ foreach(design IN LISTS designs)
   set_tests_properties(components.${name}.model PROPERTIES LABELS unit
                        FAIL_REGULAR_EXPRESSION "warning")
 endforeach()
+
+file(STRINGS damage.sh cases REGEX "^[a-z_]+\\)$")
+foreach(case IN LISTS cases)
+  string(REPLACE ")" "" case ${case})
+  add_test(NAME components.damage.${case}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/damage.sh $<TARGET_FILE:hwkit_cli> ${case})
+endforeach()
+
+function(compare_levels directory name)
+  add_test(NAME components.${name}.levels COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/levels.sh
+           $<TARGET_FILE:hwkit_cli> ${directory}/${name}.c ${ARGN})
+endfunction()
+compare_levels(${PROJECT_SOURCE_DIR}/components/affine affine)
+compare_levels(${PROJECT_SOURCE_DIR}/components/fir fir)
+compare_levels(${PROJECT_SOURCE_DIR}/components/peak_power peak_power power)
+compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs control)
+compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs feedback client)
+compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs polling first)
+compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs scale)
