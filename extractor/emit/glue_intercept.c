@@ -102,6 +102,8 @@ static const char *find_body(Scanner *scanner, const char *function, const char 
 
 // ---- The code that is added ----
 
+static const char NAMESAKE_SUFFIX[] = "_hwkit_parameter";
+
 static void append_counter(GString *code)
 {
     g_string_append(code, "extern int hw_function_entered(void); "
@@ -115,7 +117,8 @@ static char *parameter_list(const Kernel *kernel, const char *prefix)
     GString *list = g_string_new(NULL);
     FOR_EACH (Port, port, kernel->ports)
         if (port->kind == PORT_SCALAR || port->kind == PORT_POINTER)
-            g_string_append_printf(list, "%s%s%s", list->len ? ", " : "", prefix, port->name);
+            g_string_append_printf(list, "%s%s%s%s", list->len ? ", " : "", prefix, port->name,
+                                   g_str_equal(port->name, kernel->name) ? NAMESAKE_SUFFIX : "");
     return g_string_free(list, FALSE);
 }
 
@@ -172,6 +175,27 @@ static void blank_register(GString *unit, Scanner scanner, const char *body)
             memset(unit->str + (scanner.token - unit->str), ' ', strlen("register"));
 }
 
+// The added code names the function, which a parameter of the same name would hide.
+static void rename_namesake(GString *unit, Scanner scanner, const char *body, const char *function)
+{
+    Scanner closing = {.end = body + 1};
+    skip_group(&closing);
+    g_autoptr(GArray) ends = g_array_new(false, false, sizeof(gssize));
+    bool is_parameter = false;
+    for (char before = 0; advance(&scanner) && scanner.token < closing.token;
+         before = *scanner.token) {
+        bool is_member =
+            before == '.' || (before == '>' && g_strrstr_len(scanner.token - 2, 2, "->"));
+        gssize end = scanner.end - unit->str;
+        if (is_at(&scanner, function) && !is_member) {
+            is_parameter |= scanner.token < body;
+            g_array_prepend_val(ends, end);
+        }
+    }
+    for (unsigned i = 0; is_parameter && i < ends->len; i++)
+        g_string_insert(unit, g_array_index(ends, gssize, i), NAMESAKE_SUFFIX);
+}
+
 bool intercept_function(GString *unit, const char *function, const char *file, Interception how,
                         const Kernel *kernel)
 {
@@ -180,6 +204,8 @@ bool intercept_function(GString *unit, const char *function, const char *file, I
     if (!body)
         return false;
     blank_register(unit, scanner, body);
+    rename_namesake(unit, scanner, body, function);
+    body = find_body(&(Scanner){.end = unit->str}, function, file);
     g_autoptr(GString) code = g_string_new(" ");
     if (how == INTERCEPT_COUNT)
         append_counter(code);

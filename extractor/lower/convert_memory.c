@@ -135,8 +135,6 @@ static const char *obstacle(const Object *object)
     if (LLVMIsAGlobalVariable(value) && LLVMIsDeclaration(value) && !object->port &&
         !g_str_has_prefix(value_name(value), "hwkit.field"))
         return "a global that is never defined";
-    if (object->port && port_is_memory(object->port) && object->writes->len)
-        return "a pointer stored where the testbench can read it";
     return NULL;
 }
 
@@ -254,12 +252,17 @@ void convert_store(Converter *c, Value store)
 {
     Builder *b = &c->builder;
     Value address = LLVMGetOperand(store, 1);
+    // An integer loaded from beside a pointer has pointees too, so those do not tell.
+    Value data = LLVMGetOperand(store, 0);
+    bool stores_pointer = is_pointer(data) || opcode_of(data) == LLVMPtrToInt;
     Op *value = convert_operand(c, store, 0);
     value = build_resize(b, value, (value->width + 7) / 8 * 8, false);
     g_autoptr(GPtrArray) objects = memories_at(c, address);
     FOR_EACH (Object, object, objects) {
         if (LLVMIsAGlobalVariable(object->value) && LLVMIsGlobalConstant(object->value))
             continue;
+        if (stores_pointer && object->memory->port)
+            refuse(c, "a pointer stored where the testbench can read it", 0);
         Op *guard = build_both(b, c->guard, points_into(c, address, object, objects->len));
         store_into(c, address, object->memory, value, guard);
     }

@@ -66,7 +66,9 @@ static Value call_hook(Program *program, const char *prefix, unsigned word_bits,
         add_attribute(program, function, "memory",
                       strcmp(prefix, HOOK_INPUT) ? ONLY_INACCESSIBLE_MEMORY : 0);
         // Nothing waits for these, so they do not keep LLVM from moving loads out of loops.
-        add_attribute(program, function, "willreturn", 0);
+        // But LLVM would delete such a call from before the `unreachable` that follows an exit.
+        if (strcmp(prefix, HOOK_DONE) != 0)
+            add_attribute(program, function, "willreturn", 0);
         add_attribute(program, function, "nomerge", 0);
     }
     return LLVMBuildCall2(program->builder, type, function, args, count, "");
