@@ -13,7 +13,7 @@ typedef struct {
 
 // The file's text, read once for each unit, or NULL.
 const SourceText *source_text_load(Unit *unit, const char *path);
-void source_text_free(void *source);
+void source_text_free(void *data);
 
 // Adds the pieces for the tokens from `first` to the unit's last, which came from cursor->line.
 void align_tokens(Unit *unit, SourceCursor *cursor, unsigned first);

@@ -43,15 +43,7 @@ static bool read_symbol(const Symbol *symbol, int64_t *value)
         return true;
     }
     const Node *definition = symbol ? symbol->linked->definition : NULL;
-    if (!definition || !definition->initializer || !type_is_const(definition->type))
-        return false;
-    CXEvalResult result = clang_Cursor_Evaluate(definition->cursor);
-    if (!result)
-        return false;
-    bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int;
-    *value = clang_EvalResult_getAsLongLong(result);
-    clang_EvalResult_dispose(result);
-    return is_integer;
+    return definition && type_is_const(definition->type) && node_constant(definition, value);
 }
 
 static bool read_operand(Reader *reader, int64_t *value)

@@ -33,6 +33,7 @@ typedef struct {
     const Slice *slice;
     Kernel *kernel;
     const Node *function; // that holds the pragma
+    const Node *before;   // the last of its nodes that starts before the pragma
     const Unit *unit;
     unsigned token;
     char **words; // NULL-terminated, after `HLS`
@@ -95,14 +96,23 @@ static Symbol *find_field(const Unit *unit, CXType record, const char *name)
     return NULL;
 }
 
+static const Symbol *local_near(const Parser *parser, const char *name, int step)
+{
+    const Node *function = parser->function;
+    for (unsigned i = parser->token; i > function->first && i < function->last; i += step) {
+        const Token *token = unit_token(parser->unit, i);
+        if (token->text == name && !token->stripped && token->symbol && token->symbol->owner &&
+            (token->symbol->kind == SYMBOL_VARIABLE || token->symbol->kind == SYMBOL_PARAMETER))
+            return token->symbol;
+    }
+    return NULL;
+}
+
 static const Symbol *find_variable(const Parser *parser, const char *name)
 {
-    const Symbol *found = NULL;
-    const Node *root = parser->function;
-    for (const Node *node = root; node; node = node_next_hardware(node, root))
-        if ((node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl) &&
-            node->symbol->name == name && (!found || node->at < parser->token))
-            found = node->symbol;
+    const Symbol *found = local_near(parser, name, -1);
+    if (!found) // a directive may come before the declaration
+        found = local_near(parser, name, 1);
     const Symbol *global = g_hash_table_lookup(parser->unit->names, name);
     if (!found && global && global->kind == SYMBOL_VARIABLE &&
         slice_has(parser->slice, global->linked))
@@ -225,25 +235,19 @@ static bool is_real_loop(const Node *node)
              token_is(node->unit, node->last - 2, "("));
 }
 
-static const Node *loop_around(const Node *node, unsigned token)
+static const Node *loop_around(const Parser *parser)
 {
-    const Node *loop = NULL;
-    for (node = node->child; node;) {
-        if (node->first > token || token > node->last) {
-            node = node->next;
-            continue;
-        }
-        loop = is_real_loop(node) ? node : loop;
-        node = node->child;
-    }
-    return loop;
+    const Node *node = parser->before;
+    while (node && !(is_real_loop(node) && node->last > parser->token))
+        node = node->parent;
+    return node;
 }
 
 static void read_supported(Parser *parser, size_t row, GHashTable *loops)
 {
     Directive directive = {
         .kind = supported[row].kind, .pos = token_pos(parser->unit, parser->token), .dimension = 1};
-    const Node *loop = loop_around(parser->function, parser->token);
+    const Node *loop = loop_around(parser);
     const TextPos *pos =
         loop ? g_hash_table_lookup(loops, unit_token(parser->unit, loop->first)) : NULL;
     bool is_usable = read_options(parser, row, &directive);
@@ -304,38 +308,42 @@ static void read_directive(Parser *parser, GHashTable *loops)
         warn(parser, "directive-unknown", hint, "'%s' is not a directive", parser->name);
 }
 
-static void read_part(const Slice *slice, Kernel *kernel, const Part *part, GHashTable *loops)
+// `parser` says where the pragma is.
+static void read_pragma(Parser parser, GHashTable *loops)
 {
-    const Unit *unit = part->unit;
-    unsigned next_item = 0;
-    for (unsigned i = 0; i < unit->tokens->len; i++) {
-        const char *text = token_pragma(unit_token(unit, i), "HLS");
-        if (!text)
-            continue;
-        while (next_item < unit->items->len && ((Item *)unit->items->pdata[next_item])->last < i)
-            next_item++;
-        const Item *item = next_item < unit->items->len ? unit->items->pdata[next_item] : NULL;
-        bool is_inside = item && item->first < i;
-        if (is_inside && !part->texts[i]) // in the testbench, or stripped
-            continue;
-        const Node *holder =
-            is_inside && item->declarators->len ? item->declarators->pdata[0] : NULL;
-        g_autoptr(GPtrArray) words = lexer_split(text, strlen(text));
-        char *none[] = {NULL};
-        Parser parser = {
-            .slice = slice,
-            .kernel = kernel,
-            .function = holder && holder->kind == CXCursor_FunctionDecl ? holder : NULL,
-            .unit = unit,
-            .token = i,
-            .words = words->len ? (char **)words->pdata : none,
-        };
-        read_directive(&parser, loops);
+    const char *text = token_pragma(unit_token(parser.unit, parser.token), "HLS");
+    if (!text)
+        return;
+    g_autoptr(GPtrArray) words = lexer_split(text, strlen(text));
+    char *none[] = {NULL};
+    parser.words = words->len ? (char **)words->pdata : none;
+    read_directive(&parser, loops);
+}
+
+static void read_item(Parser parser, const Part *part, const Item *item, GHashTable *loops)
+{
+    const Node *root = item->declarators->len ? item->declarators->pdata[0] : NULL;
+    parser.function = root && root->kind == CXCursor_FunctionDecl ? root : NULL;
+    const Node *next = parser.function;
+    for (parser.token = item->first; parser.token < item->last; parser.token++) {
+        for (; next && next->first < parser.token; next = node_advance(next, root, true))
+            parser.before = next;
+        if (part->texts[parser.token])
+            read_pragma(parser, loops);
     }
 }
 
 void describe_directives(const Slice *slice, Kernel *kernel, GHashTable *loops)
 {
-    FOR_EACH (Part, part, slice->parts)
-        read_part(slice, kernel, part, loops);
+    FOR_EACH (Part, part, slice->parts) {
+        Parser parser = {.slice = slice, .kernel = kernel, .unit = part->unit};
+        FOR_EACH (Item, item, part->unit->items) {
+            for (; parser.token < item->first; parser.token++)
+                read_pragma(parser, loops);
+            read_item(parser, part, item, loops);
+            parser.token = item->last;
+        }
+        for (; parser.token < part->unit->tokens->len; parser.token++)
+            read_pragma(parser, loops);
+    }
 }

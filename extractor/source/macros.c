@@ -35,29 +35,42 @@ static void add_word(Closure *closure, const char *word)
         g_ptr_array_add(closure->macros, macro);
 }
 
-static bool could_be_pasted(const Closure *closure, const char *name)
+static void index_by_prefix(Unit *unit, GHashTable *by_prefix, const char *name)
 {
-    bool has_start = false;
-    bool has_end = false;
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, closure->words);
-    for (void *word; g_hash_table_iter_next(&iterator, &word, NULL);) {
-        has_start |= g_str_has_prefix(name, word);
-        has_end |= g_str_has_suffix(name, word);
+    for (size_t length = 1; name[length]; length++) {
+        char *prefix = g_strndup(name, length);
+        GPtrArray *names = g_hash_table_lookup(by_prefix, prefix);
+        if (!names)
+            names = unit_list(unit);
+        g_ptr_array_add(names, (char *)name);
+        g_hash_table_insert(by_prefix, prefix, names);
     }
-    return has_start && has_end;
 }
 
-// With `##`, an expansion can name a macro that no text does.
-static void add_pasted_names(Closure *closure, const GPtrArray *user_macros)
+static bool ends_with_any(const char *name, const char **words)
 {
-    if (g_hash_table_contains(closure->words, g_intern_static_string("##")))
-        FOR_EACH (Macro, macro, user_macros)
-            if (could_be_pasted(closure, macro->name))
-                add_word(closure, macro->name);
+    while (*words && !g_str_has_suffix(name, *words))
+        words++;
+    return *words != NULL;
 }
 
-static void close_over(Closure *closure, const Piece *piece, const GPtrArray *user_macros)
+// With `##`, an expansion can name a macro that no text does: any that starts with one of the words
+// and ends with another.
+static void add_pasted_names(Closure *closure, GHashTable *by_prefix)
+{
+    if (!g_hash_table_contains(closure->words, g_intern_static_string("##")))
+        return;
+    g_autofree const char **words =
+        (const char **)g_hash_table_get_keys_as_array(closure->words, NULL);
+    for (const char **start = words; *start; start++) {
+        const GPtrArray *names = g_hash_table_lookup(by_prefix, *start);
+        for (unsigned i = 0; names && i < names->len; i++)
+            if (ends_with_any(names->pdata[i], words))
+                add_word(closure, names->pdata[i]);
+    }
+}
+
+static void close_over(Closure *closure, const Piece *piece, GHashTable *by_prefix)
 {
     g_autoptr(GPtrArray) written =
         lexer_split(piece->source->text + piece->begin, piece->end - piece->begin);
@@ -71,7 +84,7 @@ static void close_over(Closure *closure, const Piece *piece, const GPtrArray *us
                 add_word(closure, word);
         }
         if (done == closure->macros->len)
-            add_pasted_names(closure, user_macros);
+            add_pasted_names(closure, by_prefix);
     }
 }
 
@@ -112,17 +125,17 @@ static bool may_hold_macros(const Unit *unit, const Piece *piece)
 void macros_choose(Slice *slice, const Part *part, GHashTable *kept)
 {
     Unit *unit = part->unit;
-    g_autoptr(GPtrArray) user_macros = g_ptr_array_new();
+    g_autoptr(GHashTable) by_prefix = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < unit->pieces->len; i++) {
         Piece *piece = unit_piece(unit, i);
         if (piece->kind == PIECE_MACRO)
-            g_ptr_array_add(user_macros, (Macro *)piece->macro);
+            index_by_prefix(unit, by_prefix, piece->macro->name);
         if (!may_hold_macros(unit, piece) || !is_unedited(part, piece))
             continue;
         g_autoptr(GHashTable) words = g_hash_table_new(NULL, NULL);
         g_autoptr(GPtrArray) macros = g_ptr_array_new();
         Closure closure = {unit, i, words, macros, true};
-        close_over(&closure, piece, user_macros);
+        close_over(&closure, piece, by_prefix);
         if (!closure.is_portable)
             continue;
         g_hash_table_add(kept, piece);

@@ -1,8 +1,6 @@
 #include "source/program.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *base_name(const char *path)
 {
@@ -13,15 +11,6 @@ static const char *base_name(const char *path)
 static int compare_units(const void *a, const void *b)
 {
     return strcmp(base_name((*(Unit *const *)a)->path), base_name((*(Unit *const *)b)->path));
-}
-
-static bool check_readable(const char *path, Diags *diags)
-{
-    int error = g_file_test(path, G_FILE_TEST_IS_DIR) ? EISDIR : access(path, R_OK) ? errno : 0;
-    if (error)
-        diag_error(diags, "unreadable", (SourcePos){0}, "cannot read %s: %s", path,
-                   g_strerror(error));
-    return !error;
 }
 
 // Unlike `int x;`, which any number of units may say.
@@ -66,9 +55,14 @@ static void note_use(Program *program, Node *reference)
         Use use = node_use(reference);
         symbol->is_written |= use == USE_WRITE;
         symbol->is_addressed |= use == USE_ADDRESS;
-    } else if (!symbol->is_addressed && !node_call_of(reference)) {
+    } else if (!node_call_of(reference)) {
+        if (!symbol->is_addressed)
+            g_ptr_array_add(program->pointer_targets, symbol);
         symbol->is_addressed = true;
-        g_ptr_array_add(program->pointer_targets, symbol);
+        const Node *user = reference->parent;
+        while (node_is_wrapper(user) || node_is_unary(user, CXUnaryOperator_AddrOf))
+            user = user->parent;
+        symbol->is_cast |= user->kind == CXCursor_CStyleCastExpr;
     }
 }
 
@@ -89,7 +83,7 @@ Program *program_load(const SourceRequest *request, Diags *diags)
                   g_ptr_array_new_with_free_func((GDestroyNotify)unit_free), g_ptr_array_new()};
     bool is_valid = true;
     for (char **path = request->files; *path; path++) {
-        Unit *unit = check_readable(*path, diags) ? unit_preprocess(*path, request, diags) : NULL;
+        Unit *unit = unit_preprocess(*path, request, diags);
         if (unit)
             g_ptr_array_add(program->units, unit);
         is_valid &= unit && unit_parse(unit, program->index, diags);
@@ -151,7 +145,7 @@ static void add_if_callable(GPtrArray *targets, Symbol *function, CXType pointee
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(function->cursor));
     if (type.kind != CXType_FunctionProto || pointee.kind != CXType_FunctionProto ||
-        type_spelling(type) == type_spelling(pointee))
+        type_spelling(type) == type_spelling(pointee) || function->is_cast)
         g_ptr_array_add(targets, function);
 }
 

@@ -272,6 +272,22 @@ static void strip_initializers(const Slice *slice, const Node *list)
     }
 }
 
+// After `const int n = 4;`, `int a[n]` has a variable length in C. It is written as `int a[4]`.
+static void fold_bounds(Node *array)
+{
+    FOR_EACH_CHILD(bound, array)
+    {
+        int64_t value = 0;
+        if (!token_is(bound->unit, bound->first - 1, "["))
+            continue;
+        array->has_folded_size = !node_has_effects(bound) && node_constant(bound, &value);
+        if (!array->has_folded_size)
+            return;
+        g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, value);
+        strip_tokens(bound->unit, bound->first, bound->last, g_intern_string(text));
+    }
+}
+
 void strip_definition(const Slice *slice, Symbol *symbol)
 {
     Node *root = symbol->definition;
@@ -280,6 +296,8 @@ void strip_definition(const Slice *slice, Symbol *symbol)
             strip_node(node);
         else if (node->kind == CXCursor_InitListExpr && type_marked_field(node->unit, node->type))
             strip_initializers(slice, node);
+        else if (node->kind == CXCursor_VarDecl && node->type.kind == CXType_VariableArray)
+            fold_bounds(node);
     }
     check_jumps(slice, root);
     strip_idle_guards(root);

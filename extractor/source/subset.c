@@ -95,8 +95,7 @@ static void check_variable_use(const Slice *slice, const Node *use)
 static void check_variable(const Slice *slice, const Node *declaration)
 {
     const Symbol *variable = declaration->symbol;
-    if (type_is_array(declaration->type) && clang_Type_getSizeOf(declaration->type) < 0 &&
-        !variable->is_static)
+    if (declaration->type.kind == CXType_VariableArray && !declaration->has_folded_size)
         diag_hint(slice_error(slice, declaration, "variable-length-array",
                               "the size of '%s' is not a constant", variable->name),
                   "give it the largest size needed, as a macro or an enumerator");

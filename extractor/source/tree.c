@@ -211,6 +211,17 @@ bool node_has_effects(const Node *root)
     return false;
 }
 
+bool node_constant(const Node *node, int64_t *value)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(node->cursor);
+    if (!result)
+        return false;
+    bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int;
+    *value = is_integer ? clang_EvalResult_getAsLongLong(result) : 0;
+    clang_EvalResult_dispose(result);
+    return is_integer;
+}
+
 Use node_use(Node *lvalue)
 {
     for (;;) {

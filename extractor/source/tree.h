@@ -38,6 +38,7 @@ struct Symbol {
     bool used_by_stripped;
     bool is_written;   // at run time, by name, anywhere in the program
     bool is_addressed; // its address is taken anywhere in the program
+    bool is_cast;      // a function that may be called through a pointer of any type
 };
 
 struct Node {
@@ -50,11 +51,12 @@ struct Node {
     unsigned first, last;
     unsigned at; // a declaration's or member's name, the label of a goto, or else `first`
     Node *parent, *child, *next;
-    Symbol *symbol;    // that it declares or refers to
-    Item *item;        // of a declaration
-    Node *initializer; // of a variable
-    bool unevaluated;  // it is part of a type, or the operand of sizeof
-    bool stripped;     // it is the outermost node of some simulation-only code
+    Symbol *symbol;       // that it declares or refers to
+    Item *item;           // of a declaration
+    Node *initializer;    // of a variable
+    bool unevaluated;     // it is part of a type, or the operand of sizeof
+    bool stripped;        // it is the outermost node of some simulation-only code
+    bool has_folded_size; // an array whose bounds are constant, though not in the eyes of C
 };
 
 // One declaration as written, such as `static struct s { int x; } a, *b;`, or one function.
@@ -115,6 +117,8 @@ bool node_is_statement(const Node *node);
 bool node_is_discarded(const Node *node);
 // Whether evaluating it calls or assigns anything.
 bool node_has_effects(const Node *root);
+// Whether it is an integer that clang can work out, and if so which.
+bool node_constant(const Node *node, int64_t *value);
 // A statement's last token, its semicolon included.
 unsigned statement_last(const Node *node);
 

@@ -23,6 +23,9 @@ static int sum(int count, ...) // refuse varargs
 static int storage(int n, int rows[][n])
 {
     int window[n]; // refuse variable-length-array
+    const int taps = 4;
+    int mixed[taps][n]; // refuse variable-length-array
+    int lines[2][taps + 1];
     int (*row)[n] = rows;
     int *scratch = alloca(n); // refuse heap
     int *table = calloc(n, sizeof *table); // refuse heap

@@ -5,3 +5,14 @@ if(TARGET test_source)
   # GLib abandons its table of interned strings each time that it outgrows it.
   set_tests_properties(unit.source PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 endif()
+
+# The C that is expected of each case must also mean what its sources do.
+foreach(name marks files macros old_c)
+  file(GLOB sources CONFIGURE_DEPENDS cases/${name}/*.c)
+  if(NOT name STREQUAL marks)
+    list(APPEND sources --top kernel)
+  endif()
+  add_test(NAME source.${name} COMMAND hwkit_cli cosim ${sources})
+  set_tests_properties(source.${name} PROPERTIES LABELS cosim ENVIRONMENT
+                       HWKIT_CACHE=${PROJECT_BINARY_DIR}/cache)
+endforeach()

@@ -233,16 +233,12 @@ static void directives_name_their_loops(void **state)
         g_str_has_prefix(lines[pipeline->loop_line - 1] + pipeline->loop_column - 1, "for"));
 }
 
-static void a_missing_top_or_file_is_refused(void **state)
+static void a_missing_top_is_refused(void **state)
 {
     (void)state;
     assert_refused(PROGRAM, NULL, "no-top");
     assert_refused(PROGRAM, "total", "no-top");
     assert_refused("", "kernel", "no-top");
-    g_autoptr(Diags) diags = diags_new();
-    assert_null(
-        sources_read(&(SourceRequest){.files = (char *[]){CASES "/absent.c", NULL}}, diags));
-    assert_string_equal(((Diag *)diags->all->pdata[0])->name, "unreadable");
 }
 
 static void the_limits_are_enforced(void **state)
@@ -270,7 +266,7 @@ int main(void)
         cmocka_unit_test(main_as_the_top_shares_nothing),
         cmocka_unit_test(a_component_has_its_table_and_then_its_state),
         cmocka_unit_test(directives_name_their_loops),
-        cmocka_unit_test(a_missing_top_or_file_is_refused),
+        cmocka_unit_test(a_missing_top_is_refused),
         cmocka_unit_test(the_limits_are_enforced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -54,5 +54,5 @@ uint32_t kernel(const Packed items[4])
 int main(void)
 {
     const Packed items[4] = {{0, 1}, {0, 2}, {0, 3}, {0, 0x104}};
-    return kernel(items) != 373 * UNUSED_BY_HARDWARE;
+    return kernel(items) != 412 * UNUSED_BY_HARDWARE;
 }
