@@ -36,6 +36,7 @@ static const Pass PASSES[] = {
     PASS(clean_variables),
     PASS(inline_units),
     // Storage
+    PASS(partition_arrays),
     PASS(choose_storage),
     PASS(clean_variables),
     PASS(merge_regions),
@@ -45,6 +46,7 @@ static const Pass PASSES[] = {
     PASS(relate_variables),
     PASS(clean_variables),
     PASS(add_boot),
+    PASS(apply_directives),
     // Arithmetic
     PASS(balance_trees),
     PASS(narrow_values),
@@ -59,6 +61,8 @@ static const Pass PASSES[] = {
     // Time
     PASS(optimise_units),
     PASS(schedule_units),
+    PASS(speed_up_loops),
+    PASS(clean_variables),
 };
 
 static char *dump_path(const Design *design, const CompileOptions *options, size_t step,

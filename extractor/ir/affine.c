@@ -238,14 +238,14 @@ static uint64_t stride_of(const Steps *steps, const Affine *value, unsigned *bit
     return stride;
 }
 
-bool affine_stride(const Steps *steps, const Affine *value, int64_t *stride)
+unsigned affine_stride(const Steps *steps, const Affine *value, int64_t *stride)
 {
     unsigned bits = value->bits;
     for (unsigned i = 0; i < value->count; i++)
         if (!step_of(steps, value->terms[i].atom).is_known)
-            return false;
+            return 0;
     *stride = as_signed(stride_of(steps, value, &bits), value->bits);
-    return true;
+    return bits;
 }
 
 unsigned affine_distance(const Steps *steps, const Affine *earlier, const Affine *later)

@@ -30,8 +30,9 @@ Steps *steps_new(const Region *loop);
 void steps_free(Steps *steps);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, steps_free)
 
-// Whether the value grows by a constant in each iteration, and by how much.
-bool affine_stride(const Steps *steps, const Affine *value, int64_t *stride);
+// If the value grows by a constant in each iteration, gives that, and returns in how many low bits
+// it does so even when counters wrap. Otherwise returns 0.
+unsigned affine_stride(const Steps *steps, const Affine *value, int64_t *stride);
 
 enum { FAR_APART = 1024 };
 

@@ -100,6 +100,7 @@ typedef struct {
     // A loop counter that never wraps fits this many unsigned bits; otherwise it is 0.
     unsigned counter_bits;
     int64_t counter_step;
+    uint64_t counter_max;
     // Where in a C object its bits belong, if it came from one.
     const char *object;
     uint64_t object_bit;

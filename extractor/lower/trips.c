@@ -175,4 +175,5 @@ void describe_counter(const Program *program, const Loop *loop, Value phi, Varia
         return;
     variable->counter_bits = g_bit_storage((uint64_t)MAX(first, last));
     variable->counter_step = step;
+    variable->counter_max = (uint64_t)MAX(first, last);
 }

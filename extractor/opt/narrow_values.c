@@ -123,6 +123,7 @@ static Variable *narrow_variable(Design *design, Variable *variable, Kept kept)
     mpz_fdiv_q_2exp(narrow->initial, narrow->initial, kept.low);
     if (variable->counter_bits && variable->counter_bits <= kept.high) {
         narrow->counter_bits = variable->counter_bits - kept.low;
+        narrow->counter_max = variable->counter_max >> kept.low;
         narrow->counter_step = variable->counter_step >> kept.low;
     }
     return narrow;

@@ -11,6 +11,8 @@ void relate_variables(Design *design);
 void merge_regions(Design *design);
 // Removes repeated loads and merges stores to one word.
 void combine_accesses(Design *design);
+// Notes the directives on firings and dependences in their regions.
+void apply_directives(Design *design);
 // Splits arrays into banks, as `#pragma HLS array_partition` asks.
 void partition_arrays(Design *design);
 // Turns small arrays into registers and small constant ones into logic.

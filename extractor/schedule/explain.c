@@ -44,7 +44,6 @@ static void explain_resource(const Region *region, const Op *example, Outcome *o
                  : interned("%s and %s", counted(reads, "read"), counted(writes, "write"));
     if (op_is_access(example)) {
         const char *name = example->memory->name;
-        outcome->crowded = example->memory;
         outcome->limit = interned("%s of `%s` share %s, %s", uses, name,
                                   both_sides ? "two ports" : "one port", lines(first, last));
         outcome->advice =

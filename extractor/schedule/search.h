@@ -9,7 +9,6 @@ typedef struct {
     // Of a loop whose interval is above 1. The texts are interned, for the report.
     const char *limit, *advice;
     const Memory *recurrence_through; // the RAM whose stores and loads set the interval, if any
-    const Memory *crowded;            // the RAM whose ports do, if any
     Delay result_delay;               // of a unit's body
 } Outcome;
 

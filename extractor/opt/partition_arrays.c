@@ -1,0 +1,174 @@
+// `#pragma HLS array_partition`: an array becomes several, each with its own ports. An access goes
+// to every bank under a guard, and where its address shows the bank, the other guards fold away.
+//
+//     cyclic, factor 2:   load a, 2 * i + 1   ->   load a_1, i
+#include "ir/affine.h"
+#include "opt/passes.h"
+
+#include <string.h>
+
+enum { MAX_BANKS = 256 };
+
+typedef struct {
+    const Memory *whole;
+    GPtrArray *banks;
+    uint64_t inner;    // words in one step along the dimension
+    uint64_t extent;   // steps along it
+    uint64_t per_bank; // of those, in one bank
+    bool is_cyclic;
+} Partition;
+
+typedef struct {
+    Op *quotient, *remainder;
+} Parts;
+
+// The sum of the terms that are multiples of `divisor`, divided by it, and the sum of the rest.
+// False unless the rest is sure to be a remainder.
+static bool divide_terms(Builder *b, const Affine *form, unsigned width, uint64_t divisor,
+                         Parts *parts)
+{
+    uint64_t mask = (UINT64_C(1) << width) - 1, constant = form->constant & mask;
+    uint64_t largest = constant, largest_rest = constant % divisor;
+    *parts = (Parts){build_int(b, width, (int64_t)(constant / divisor)),
+                     build_int(b, width, (int64_t)largest_rest)};
+    for (unsigned i = 0; i < form->count; i++) {
+        Op *atom = (Op *)form->terms[i].atom;
+        uint64_t factor = form->terms[i].factor & mask;
+        bool is_counter = atom->kind == OP_GET && atom->variable->counter_bits;
+        uint64_t most = factor * MIN(is_counter ? atom->variable->counter_max : UINT32_MAX,
+                                     (UINT64_C(1) << MIN(atom->width, 32)) - 1);
+        bool divides = factor % divisor == 0;
+        Op **sum = divides ? &parts->quotient : &parts->remainder;
+        Op *term = build_with_int(b, OP_UMUL, build_resize(b, atom, width, false),
+                                  (int64_t)(divides ? factor / divisor : factor));
+        *sum = build_binary(b, OP_ADD, *sum, term);
+        largest += MIN(most, mask + 1);
+        largest_rest += divides ? 0 : MIN(most, divisor);
+    }
+    return form->bits >= width && largest <= mask && largest_rest < divisor;
+}
+
+static Parts divide(Builder *b, Op *value, uint64_t divisor)
+{
+    Parts parts = {build_int(b, value->width, 0), value};
+    Affine form = affine_of(value);
+    if (divisor >> value->width || divide_terms(b, &form, value->width, divisor, &parts))
+        return parts;
+    parts.quotient = build_with_int(b, OP_UDIV, value, (int64_t)divisor);
+    parts.remainder = build_with_int(b, OP_UREM, value, (int64_t)divisor);
+    return parts;
+}
+
+static Op *multiply_add(Builder *b, Op *x, uint64_t factor, Op *y)
+{
+    return build_binary(b, OP_ADD, build_with_int(b, OP_UMUL, x, (int64_t)factor), y);
+}
+
+// The bank, as the quotient, and the address in it.
+static Parts locate(Builder *b, const Partition *partition, Op *address)
+{
+    Parts step = divide(b, address, partition->inner);
+    bool is_first = partition->inner * partition->extent == partition->whole->words;
+    Parts index = is_first ? (Parts){build_int(b, address->width, 0), step.quotient}
+                           : divide(b, step.quotient, partition->extent);
+    Parts split = divide(b, index.remainder,
+                         partition->is_cyclic ? partition->banks->len : partition->per_bank);
+    Op *within = multiply_add(b, index.quotient, partition->per_bank,
+                              partition->is_cyclic ? split.quotient : split.remainder);
+    return (Parts){partition->is_cyclic ? split.remainder : split.quotient,
+                   multiply_add(b, within, partition->inner, step.remainder)};
+}
+
+static Op *access_banks(Rewriter *rewriter, const Op *old, void *context)
+{
+    const Partition *partition = context;
+    Builder *b = &rewriter->builder;
+    if (!op_is_access(old) || old->memory != partition->whole)
+        return rewriter_copy(rewriter, old);
+    Parts place = locate(b, partition, rewritten(rewriter, old->args[0]));
+    Alternative words[MAX_BANKS];
+    for (unsigned i = 0; i < partition->banks->len; i++) {
+        Op model = *old;
+        model.memory = partition->banks->pdata[i];
+        Op *args[3] = {build_resize(b, place.remainder, model.memory->address_bits, false)};
+        for (unsigned arg = 1; arg < old->arg_count; arg++)
+            args[arg] = rewritten(rewriter, old->args[arg]);
+        words[i].condition = build_with_int(b, OP_EQ, place.quotient, i);
+        words[i].value = build_like(
+            b, &model, args, build_both(b, rewritten(rewriter, old->guard), words[i].condition));
+    }
+    return old->width ? build_choice(b, words, partition->banks->len) : NULL;
+}
+
+static void fill_banks(const Partition *partition)
+{
+    const Memory *whole = partition->whole;
+    unsigned count = partition->banks->len;
+    for (uint64_t step = 0; step < whole->words / partition->inner; step++) {
+        uint64_t index = step % partition->extent, bytes = partition->inner * whole->word_bytes;
+        Memory *bank =
+            partition->banks
+                ->pdata[partition->is_cyclic ? index % count : index / partition->per_bank];
+        uint64_t within = partition->is_cyclic ? index / count : index % partition->per_bank;
+        if (!bank->contents)
+            bank->contents = g_malloc0(bank->words * bank->word_bytes);
+        memcpy(bank->contents + (step / partition->extent * partition->per_bank + within) * bytes,
+               whole->contents + step * bytes, bytes);
+    }
+}
+
+static bool partition_array(Design *design, Memory *whole, const Directive *directive)
+{
+    const Type *type = directive->variable_type;
+    for (unsigned dimension = 1; type->kind == TYPE_ARRAY && dimension < directive->dimension;
+         dimension++)
+        type = type->element;
+    bool is_complete = directive->partition == PARTITION_COMPLETE;
+    if (type->kind != TYPE_ARRAY || !type->size || whole->words * whole->word_bytes % type->size)
+        return false;
+    if (is_complete &&
+        (!directive->dimension || directive->variable_type->element->kind != TYPE_ARRAY))
+        return whole->wants_registers = true;
+    uint64_t count = is_complete ? type->count : MIN(directive->value, type->count);
+    if (count < 2 || count > MAX_BANKS || type->element->size % whole->word_bytes)
+        return false;
+    g_autoptr(GPtrArray) banks = g_ptr_array_new();
+    Partition partition = {whole,
+                           banks,
+                           type->element->size / whole->word_bytes,
+                           type->count,
+                           (type->count + count - 1) / count,
+                           directive->partition == PARTITION_CYCLIC};
+    for (unsigned i = 0; i < count; i++) {
+        Memory *bank = memory_new(design, whole->name, whole->word_bytes,
+                                  whole->words / type->count * partition.per_bank);
+        bank->pos = whole->pos;
+        bank->field = whole->field;
+        bank->is_state = whole->is_state;
+        bank->wants_registers = whole->wants_registers;
+        g_ptr_array_add(banks, bank);
+    }
+    if (whole->contents)
+        fill_banks(&partition);
+    design_rewrite(design, access_banks, &partition);
+    return true;
+}
+
+void partition_arrays(Design *design)
+{
+    FOR_EACH (Directive, directive, design->kernel->directives) {
+        if (directive->kind != DIRECTIVE_ARRAY_PARTITION)
+            continue;
+        // An array that LLVM has already made registers has got what any partition would give.
+        bool is_found = false;
+        for (unsigned i = 0, count = design->memories->len; i < count; i++) {
+            Memory *memory = design->memories->pdata[i];
+            if (strcmp(memory->name, directive->variable) != 0)
+                continue;
+            is_found = true;
+            directive->applied |= !memory->port && partition_array(design, memory, directive);
+        }
+        directive->applied |= !is_found;
+        design_sweep(design);
+    }
+}
