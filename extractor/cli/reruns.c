@@ -83,8 +83,7 @@ const char *rerun_to_diagnose(const Options *options, RunPlan plan)
                                            "too, so code generation is at fault: a bug in hwkit");
     return conclude("stripping",
                     "the extracted C, run natively, agrees with the RTL, so stripping is at fault, "
-                    "or the C relies on a choice that compilers make differently, such as the "
-                    "order in which arguments are evaluated");
+                    "or the C means one thing to gcc and another to clang");
 }
 
 // ---- Overlapping arguments ----

@@ -79,7 +79,7 @@ static bool count_calls(Build *build)
         return true;
     bool found = false;
     FOR_EACH (GString, unit, build->units)
-        found |= intercept_function(unit, top, NULL, INTERCEPT_COUNT, NULL);
+        found |= intercept_function(unit, top, INTERCEPT_COUNT, NULL);
     if (!found)
         diag_error(build->diags, "no-top", nowhere, "no component or function is named '%s'", top);
     return found;
@@ -95,17 +95,14 @@ static Interception interception_for(const Build *build)
     return g_str_equal(level, "model") ? INTERCEPT_COUNT : INTERCEPT_REPLACE;
 }
 
-// A static function in a header is defined by every unit that includes it.
 static void intercept_calls(Build *build, const Kernel *kernel)
 {
     const Sources *sources = build->hardware->sources;
     for (unsigned i = 0; i < build->units->len; i++) {
         GString *unit = build->units->pdata[i];
         const char *file = build->options->source.files[i];
-        bool is_home = g_str_equal(file, sources->top.unit);
-        bool found = intercept_function(unit, sources->top.name, is_home ? NULL : sources->top.file,
-                                        interception_for(build), kernel);
-        if (is_home && !found)
+        if (g_str_equal(file, sources->top.unit) &&
+            !intercept_function(unit, sources->top.name, interception_for(build), kernel))
             fatal("cannot find the definition of '%s' in '%s'", sources->top.name, file);
         for (unsigned k = 0; sources->globals && k < sources->globals->len; k++) {
             const Definition *global = &g_array_index(sources->globals, Definition, k);

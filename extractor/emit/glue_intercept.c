@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *token, *end; // the current token
-    const char *marker;      // the quoted file name in the latest line marker
+
 } Scanner;
 
 static bool is_word_character(char c)
@@ -21,8 +21,7 @@ static bool advance(Scanner *scanner)
 {
     const char *at = scanner->end + strspn(scanner->end, " \t\r\n\f\v");
     while (*at == '#') {
-        if (at[1] == ' ' && g_ascii_isdigit(at[2]))
-            scanner->marker = at + strcspn(at, "\"\n");
+
         at += strcspn(at, "\n");
         at += strspn(at, " \t\r\n\f\v");
     }
@@ -75,24 +74,12 @@ static const char *body_after(Scanner scanner)
     return NULL;
 }
 
-static bool marker_names(const char *marker, const char *file)
-{
-    g_autofree char *quoted = g_strndup(marker + 1, strcspn(marker + 1, "\n"));
-    char *closing = strrchr(quoted, '"');
-    if (closing)
-        *closing = '\0';
-    g_autofree char *path = g_strcompress(quoted);
-    g_autofree char *found = g_canonicalize_filename(path, NULL);
-    g_autofree char *wanted = g_canonicalize_filename(file, NULL);
-    return g_str_equal(found, wanted);
-}
-
 // Gives the body's brace, and leaves the scanner at the function's name.
-static const char *find_body(Scanner *scanner, const char *function, const char *file)
+static const char *find_body(Scanner *scanner, const char *function)
 {
     while (advance(scanner)) {
         const char *body = is_at(scanner, function) ? body_after(*scanner) : NULL;
-        if (body && (!file || (scanner->marker && marker_names(scanner->marker, file))))
+        if (body)
             return body;
         if (is_at(scanner, "{"))
             skip_group(scanner);
@@ -196,16 +183,15 @@ static void rename_namesake(GString *unit, Scanner scanner, const char *body, co
         g_string_insert(unit, g_array_index(ends, gssize, i), NAMESAKE_SUFFIX);
 }
 
-bool intercept_function(GString *unit, const char *function, const char *file, Interception how,
-                        const Kernel *kernel)
+bool intercept_function(GString *unit, const char *function, Interception how, const Kernel *kernel)
 {
     Scanner scanner = {.end = unit->str};
-    const char *body = find_body(&scanner, function, file);
+    const char *body = find_body(&scanner, function);
     if (!body)
         return false;
     blank_register(unit, scanner, body);
     rename_namesake(unit, scanner, body, function);
-    body = find_body(&(Scanner){.end = unit->str}, function, file);
+    body = find_body(&(Scanner){.end = unit->str}, function);
     g_autoptr(GString) code = g_string_new(" ");
     if (how == INTERCEPT_COUNT)
         append_counter(code);

@@ -21,8 +21,8 @@ typedef enum {
     INTERCEPT_COMPARE_EXTRACTED, // the hardware and the extracted C run
 } Interception;
 
-// False if the unit does not define `function`, or not in `file` where that is not NULL.
-bool intercept_function(GString *unit, const char *function, const char *file, Interception how,
+// False if the unit does not define `function`.
+bool intercept_function(GString *unit, const char *function, Interception how,
                         const Kernel *kernel);
 
 // Appends the locator of a shared global to the unit that defines it.

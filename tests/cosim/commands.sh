@@ -1,0 +1,176 @@
+#!/usr/bin/env bash
+# The command line: statuses, messages, --json, and the files that are written.
+source "$(dirname "$0")/common.sh"
+scale=("$here/inputs/scale.c" --top scale)
+fir=$root/components/fir/fir.c
+
+test_usage() {
+    expect 0 --help
+    has out "cosim"
+    expect 0 sim --help
+    has out "--level"
+    expect 2
+    expect 2 simulate
+    expect 2 sim
+    expect 2 sim missing.c
+    has err "cannot read 'missing.c'"
+    for option in --bogus --level=gate --clock=0 --clock=fast --device=ecp5 --stall=101 --seed=-1 --rtl=x.v; do
+        expect 2 sim "$fir" "$option" --json result.json
+        has err "${option%%=*}"
+        has result.json '"pass": false'
+        rm result.json
+    done
+    expect 2 sim "$fir" --top nothing
+    expect 2 sim "$fir" --level nobody=model
+    has err "no instance: 'nobody'"
+}
+
+test_reports_never_replace_sources() {
+    cp "$fir" a.c
+    expect 2 sim --json a.c "$fir"
+    expect 2 sim --transfers a.c "$fir"
+    cmp a.c "$fir"
+    expect 2 sim "$fir" --json no/such/result.json
+}
+
+test_output_and_arguments_pass_through() {
+    for command in sim cosim "sim --level rtl" "sim --level scale=timed"; do
+        expect 0 $command "${scale[@]}" --json result.json -- "--two words"
+        printf '28 37 --two words' | cmp - out
+        [ "$(figure result.json launches)" = 2 ] || fail "launches"
+    done
+    [ "$(figure result.json cycles)" -gt 8 ] || fail "cycles"
+}
+
+test_failing_testbench() {
+    expect 1 sim "${scale[@]}" --json result.json -- fail
+    has err "returned 7"
+    has result.json '"pass": false'
+    expect 1 cosim "${scale[@]}" -- crash
+    has err "signal 6"
+    expect 1 cosim "${scale[@]}" -- idle
+    has err "compared nothing"
+}
+
+test_refused_sources() {
+    printf 'int main(void) { return missing; }\n' >bad.c
+    expect 2 sim bad.c --json result.json
+    has err "^bad.c:1:25: error"
+    has result.json '"status": 2'
+    printf 'int helper(void) { return 0; }\n' >lonely.c
+    expect 2 sim lonely.c
+    has err "main"
+}
+
+test_model_level_needs_no_extraction() {
+    printf 'int f(int n) { return n < 2 ? 1 : n * f(n - 1); }\nint main(void) { return f(4) != 24; }\n' >f.c
+    expect 0 sim f.c --top f
+    expect 2 check f.c --top f --json result.json
+    has result.json '"name": "recursion"'
+}
+
+test_whole_program() {
+    printf '#include <stdio.h>\nint n = N;\nint main(void) { puts("hi"); while (n > 5) n -= 5; return n - 5; }\n' >whole.c
+    expect 0 cosim whole.c --top main -DN=20 --timed
+    has out hi
+    expect 1 cosim whole.c --top main -D N=21
+    has err "returned 252"
+}
+
+test_exit_and_abort() {
+    printf '#include <stdlib.h>\nvoid f(int n) { if (n == 1) abort(); if (n) exit(n); }\n' >f.c
+    printf '#include <stdlib.h>\nvoid f(int);\nint main(int c, char **v) { f(0); f(atoi(v[1])); }\n' >main.c
+    for command in cosim "sim --level timed"; do
+        expect 1 $command f.c main.c --top f -- 9
+        has err "launch 2 of f exited with status 9"
+        expect 1 $command f.c main.c --top f -- 1
+        has err "launch 2 of f exited with status 134"
+    done
+}
+
+test_static_function_in_a_header() {
+    mkdir "my include"
+    printf '\xef\xbb\xbfstatic inline int twice(int n)\r\n{ return 2 * n; } // caf\xe9\r\n' >"my include/twice.h"
+    printf 'int other(int (*f)(int)) { return f(3); }\n' >"an other.c"
+    printf '#include "twice.h"\nint other(int (*)(int));\nint main(void) { return twice(other(twice)) - 12; }\n' >main.c
+    expect 0 cosim main.c "an other.c" "-Imy include" --top twice --json result.json
+    [ "$(figure result.json launches)" = 2 ] || fail "a call was missed"
+}
+
+test_cycle_limit() {
+    for level in rtl timed; do
+        expect 1 sim "${scale[@]}" --level $level --max-cycles 6
+        has err "hang in scale, launch 2"
+    done
+}
+
+test_profile_and_transfers() {
+    expect 0 sim "${scale[@]}" --level timed --profile profile --transfers timed.log
+    has profile "loop .*scale.c:12 +<- bottleneck"
+    has timed.log "^[0-9]+ scale.marks\[7\] write 0x07$"
+    expect 0 sim "${scale[@]}" --level rtl --transfers rtl.log
+    cmp timed.log rtl.log
+}
+
+test_missing_tool() {
+    mkdir bin
+    for tool in gcc as ld; do ln -s "$(command -v $tool)" bin/; done
+    printf '#!/bin/sh\nPATH=%s/bin exec "%s" "$@"\n' "$PWD" "$HWKIT" >limited
+    chmod +x limited
+    HWKIT=./limited expect 3 cosim "${scale[@]}" --json result.json
+    has err "install the package verilator"
+    has result.json '"status": 3'
+    HWKIT=./limited expect 0 sim "${scale[@]}" --level timed
+}
+
+test_crash_is_status_3() {
+    printf '#include <signal.h>\n#include <unistd.h>\nint main(void) { return kill(getppid(), SIGSEGV); }\n' >f.c
+    TMPDIR=$PWD expect 3 sim f.c --json result.json
+    has err "hwkit itself crashed"
+    has result.json '"status": 3'
+}
+
+test_check_writes_nothing() {
+    expect 0 check "$fir"
+    [ "$(ls -A | xargs)" = "err out" ] || fail "check wrote something"
+    expect 0 check "$fir" --dump-ir dumps
+    ls dumps/fir.*.schedule
+}
+
+test_extract_keeps_others_files() {
+    mkdir -p hls_out/fir
+    echo mine >hls_out/fir/fir.v
+    expect 2 extract "$fir"
+    has err "will not overwrite 'hls_out/fir/fir.v'"
+    [ "$(ls -A hls_out/fir)" = fir.v ] || fail "a refused run wrote something"
+    rm hls_out/fir/fir.v
+    echo mine >hls_out/fir/notes
+    expect 0 extract "$fir"
+    expect 0 extract "$fir" --clock 4
+    echo '// my edit' >>hls_out/fir/fir.c
+    expect 2 extract "$fir"
+    has hls_out/fir/fir.c "my edit"
+    has hls_out/fir/notes mine
+}
+
+test_extract_is_deterministic() {
+    mkdir -p "some where/else"
+    for source in "$fir" "$root/tests/kernels/int/packet_parser.c" "$root/tests/kernels/float/biquad_cascade.c"; do
+        top=()
+        [ "$source" = "$fir" ] || top=(--top kernel)
+        rm -rf first second
+        cp "$source" "some where/else/"
+        expect 0 extract "$source" "${top[@]}" -o first
+        (cd "some where" && expect 0 extract "else/$(basename "$source")" "${top[@]}" -o ../second)
+        diff -r first second
+    done
+}
+
+test_hls_out_is_current() {
+    for component in "$root"/components/*/; do
+        expect 0 extract "$component"*.c -I "$root/components"
+    done
+    diff -r hls_out "$root/hls_out" >out || fail "refresh it: cmake --build build --target hls_out"
+}
+
+"test_$1"
