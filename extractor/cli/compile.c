@@ -39,12 +39,14 @@ static const Pass PASSES[] = {
     PASS(partition_arrays),
     PASS(choose_storage),
     PASS(clean_variables),
+    PASS(relate_variables),
+    PASS(clean_variables),
+    PASS(narrow_variables),
     PASS(merge_regions),
     PASS(combine_accesses),
     PASS(clean_variables),
     PASS(choose_storage),
-    PASS(relate_variables),
-    PASS(clean_variables),
+
     PASS(add_boot),
     PASS(apply_directives),
     // Arithmetic

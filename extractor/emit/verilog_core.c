@@ -115,26 +115,40 @@ static void add_pin(GArray *pins, const char *name, unsigned width, bool is_outp
     g_array_append_val(pins, ((Pin){.name = name, .width = width, .is_output = is_output}));
 }
 
+// The first rank of registers. A folded unit goes round through it until it is started again.
+static void write_operand(Core *core, const Unit *unit, const Op *input)
+{
+    unsigned index = input->immediate;
+    const char *held =
+        declare(core, "reg", input->width, namer_take(core->namer, "operand%u_held", index));
+    const char *value = index < 2 ? reading(core, verilog_identifier("operand%u", index))
+                                  : zeros(core, input->width);
+    if (unit->rounds)
+        value = text(core, "%s ? %s : %s", reading(core, "start"), value,
+                     index == 1 ? held
+                                : operand(core, core->regions, unit_ending(unit), 1 + index / 2));
+    g_string_append_printf(core->logic, "    always @(posedge ap_clk) if (enable%s) %s <= %s;\n",
+                           unit->body->entry->depth > 1 ? "[0]" : "", held, value);
+}
+
 static void write_unit(GString *out, const Kernel *kernel, const Unit *unit)
 {
     unsigned widths[2], count = unit_operand_widths(unit, widths);
     const Op *ending = unit_ending(unit);
     g_autoptr(GArray) pins = g_array_new(false, false, sizeof(Pin));
     add_pin(pins, "ap_clk", 1, false);
-    add_pin(pins, "enable", unit->latency, false);
+    add_pin(pins, "enable", unit->body->entry->depth, false);
+    if (unit->rounds)
+        add_pin(pins, "start", 1, false);
     for (unsigned i = 0; i < count; i++)
         add_pin(pins, verilog_identifier("operand%u", i), widths[i], false);
     add_pin(pins, "result", ending->args[0]->width, true);
     Core core;
     core_start(&core, unit->body, kernel, pins);
-    for (unsigned i = 0; i < count; i++) {
-        const char *held =
-            declare(&core, "reg", widths[i], namer_take(core.namer, "operand%u_held", i));
-        g_string_append_printf(core.logic, "    always @(posedge ap_clk) if (enable%s) %s <= %s;\n",
-                               unit->latency > 1 ? "[0]" : "", held,
-                               reading(&core, verilog_identifier("operand%u", i)));
-    }
     name_signals(&core, core.regions);
+    FOR_EACH (Op, op, unit->body->entry->ops)
+        if (op->kind == OP_INPUT)
+            write_operand(&core, unit, op);
     write_values(&core, core.regions);
     assign(&core, "result", operand(&core, core.regions, ending, 0));
     g_string_append_printf(

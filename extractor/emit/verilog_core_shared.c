@@ -72,7 +72,7 @@ unsigned unit_operand_widths(const Unit *unit, unsigned widths[2])
 {
     widths[0] = widths[1] = 0;
     FOR_EACH (Op, op, unit->body->entry->ops)
-        if (op->kind == OP_INPUT)
+        if (op->kind == OP_INPUT && op->immediate < 2)
             widths[op->immediate] = op->width;
     return widths[1] ? 2 : 1;
 }
@@ -168,11 +168,14 @@ static void connect_unit(Core *core, RegionWriter *writer, const Op *op, const c
     for (unsigned i = 0; i < op->arg_count; i++)
         add_source(core, unit_signal(op->unit, op->binding, "operand", (int)i), selected,
                    operand(core, writer, op, i));
-    // Each of the unit's registers waits with the stage that reads it.
+    if (op->unit->rounds)
+        add_source(core, unit_signal(op->unit, op->binding, "start", -1), selected, NULL);
+    // Each rank of the unit's registers waits with the stage that reads it.
     for (unsigned i = 0; i < op->unit->latency; i++) {
         const Stage *stage = &writer->stages[op->stage + i + 1];
         if (stage->can_wait)
-            add_source(core, unit_signal(op->unit, op->binding, "waits", (int)i),
+            add_source(core,
+                       unit_signal(op->unit, op->binding, "waits", op->unit->rounds ? 0 : (int)i),
                        and_of(core, stage->occupied, not_of(core, stage->advances)), NULL);
     }
 }
@@ -271,11 +274,15 @@ static void write_instance(Core *core, const Unit *unit, unsigned instance)
     g_string_append_printf(core->logic, "    %s %s (\n        .ap_clk(ap_clk),\n        .enable({",
                            unit_module_name(core->design->kernel, unit),
                            unit_signal(unit, instance, "unit", -1));
-    for (unsigned i = unit->latency; i-- > 0;) {
-        const char *waits = any_source(core, unit_signal(unit, instance, "waits", (int)i));
+    for (unsigned i = unit->body->entry->depth; i-- > 0;) {
+        const char *waits =
+            any_source(core, unit_signal(unit, instance, "waits", unit->rounds ? 0 : (int)i));
         g_string_append_printf(core->logic, "%s%s", waits ? not_of(core, waits) : "1'b1",
                                i ? ", " : "}),\n");
     }
+    if (unit->rounds)
+        g_string_append_printf(core->logic, "        .start(%s),\n",
+                               any_source(core, unit_signal(unit, instance, "start", -1)));
     for (unsigned i = 0; i < count; i++)
         g_string_append_printf(core->logic, "        .operand%u(%s),\n", i,
                                chosen_source(core, unit_signal(unit, instance, "operand", (int)i)));

@@ -413,8 +413,8 @@ void unit_start(Builder *b, Unit *unit, Op **operands, const unsigned *widths, u
             append(b, &(Op){.kind = OP_INPUT, .width = widths[i], .immediate = i}, NULL, NULL);
 }
 
-void unit_finish(Builder *b, Op *result)
+void unit_finish(Builder *b, Op *const *results, unsigned count)
 {
-    append(b, &(Op){.kind = OP_DONE, .arg_count = 1}, &result, NULL);
+    append(b, &(Op){.kind = OP_DONE, .arg_count = count}, results, NULL);
     builder_finish(b);
 }

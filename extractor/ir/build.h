@@ -25,7 +25,7 @@ void builder_finish(Builder *b);
 
 // The same for the body of a unit, whose operands have these widths.
 void unit_start(Builder *b, Unit *unit, Op **operands, const unsigned *widths, unsigned count);
-void unit_finish(Builder *b, Op *result);
+void unit_finish(Builder *b, Op *const *results, unsigned count);
 
 // An op like `model`, with other operands and guard. NULL if its guard never holds and it has no
 // result.

@@ -133,8 +133,12 @@ typedef struct {
     unsigned id;
     UnitKind kind;
     const char *name;
-    Design *body;       // one region, from OP_INPUTs to OP_DONE
-    unsigned latency;   // an op in stage s has its result in stage s + latency
+    Design *body;     // one region, from OP_INPUTs to OP_DONE
+    unsigned latency; // an op in stage s has its result in stage s + latency
+    // If not 0, the body runs so many times on one pair of operands, and takes no others meanwhile.
+    // Its DONE then has two more operands: the next values of OP_INPUTs 0 and 2. Input 2 starts as
+    // 0.
+    unsigned rounds;
     unsigned instances; // after binding
     Delay result_delay; // from the clock edge
 } Unit;

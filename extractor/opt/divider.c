@@ -2,6 +2,7 @@
 // each adds or subtracts as the sign of the last one says, which is one carry chain and no
 // multiplexer.
 #include "opt/passes.h"
+#include "schedule/delay.h"
 
 typedef struct {
     Op *remainder; // signed, a bit wider than the divisor
@@ -41,7 +42,35 @@ static void build_body(Unit *unit, const unsigned sizes[2])
     Progress progress = {build_int(&b, sizes[1] + 1, 0), inputs[0]};
     for (unsigned i = 0; i < sizes[0]; i++)
         progress = step(&b, progress, inputs[1]);
-    unit_finish(&b, result_of(&b, progress, inputs[1]));
+    unit_finish(&b, (Op *[]){result_of(&b, progress, inputs[1])}, 1);
+}
+
+// As many steps as fit a cycle beside the multiplexer that loads the operands. They divide a byte.
+static unsigned steps_per_round(const Design *design, unsigned width)
+{
+    Delay path =
+        delay_sum(register_delay(design), device_delay(design->device, DELAY_MUX, 2, width));
+    Delay step = delay_sum(device_delay(design->device, DELAY_MUX, 2, width),
+                           device_delay(design->device, DELAY_ADD, width + 2, 0));
+    unsigned steps = 0;
+    while (steps < 4 && delay_fits(design, path = delay_sum(path, step)))
+        steps++;
+    return steps == 3 ? 2 : MAX(steps, 1);
+}
+
+// A few steps that are used over and over: a fraction of the area, for one divide at a time.
+static void build_folded_body(Unit *unit, const unsigned sizes[2])
+{
+    Builder b;
+    Op *inputs[3];
+    unit_start(&b, unit, inputs, (unsigned[]){sizes[0], sizes[1], sizes[1] + 1}, 3);
+    unsigned steps = steps_per_round(unit->body, sizes[1]);
+    Progress progress = {inputs[2], inputs[0]};
+    Op *result = result_of(&b, progress, inputs[1]);
+    for (unsigned i = 0; i < steps; i++)
+        progress = step(&b, progress, inputs[1]);
+    unit->rounds = sizes[0] / steps;
+    unit_finish(&b, (Op *[]){result, progress.bits, progress.remainder}, 3);
 }
 
 // Sizes are whole bytes, so that similar divides find the same unit.
@@ -55,15 +84,16 @@ static Op *significant(Builder *b, Op *value)
 
 Op *build_division(Builder *b, OpKind kind, Op *dividend, Op *divisor, bool is_pipelined)
 {
-    (void)is_pipelined;
+
     Op *operands[2];
     operands[0] = significant(b, dividend);
     operands[1] = significant(b, divisor);
     unsigned sizes[] = {operands[0]->width, operands[1]->width};
-    g_autofree char *name = g_strdup_printf("div_%ux%u", sizes[0], sizes[1]);
+    g_autofree char *name =
+        g_strdup_printf("div_%ux%u%s", sizes[0], sizes[1], is_pipelined ? "" : "_folded");
     Unit *unit = unit_named(b->design, UNIT_DIVIDE, name);
     if (!unit->body->entry)
-        build_body(unit, sizes);
+        (is_pipelined ? build_body : build_folded_body)(unit, sizes);
     Op *both = build_unit(b, unit, sizes[0] + sizes[1], operands, 2, NULL);
     Op *part = kind == OP_UDIV ? build_slice(b, both, 0, sizes[0])
                                : build_slice(b, both, sizes[0], sizes[1]);

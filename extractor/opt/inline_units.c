@@ -22,7 +22,7 @@ static Op *copy_body(Rewriter *rewriter, const Op *old, void *context)
 static Op *expand(Rewriter *rewriter, const Op *old, void *context)
 {
     (void)context;
-    if (old->kind != OP_UNIT || old->unit->body->memories->len ||
+    if (old->kind != OP_UNIT || old->unit->rounds || old->unit->body->memories->len ||
         region_weight(old->unit->body->entry) > SMALL_WEIGHT)
         return rewriter_copy(rewriter, old);
     Call call = {0};

@@ -15,6 +15,7 @@ typedef struct {
     const Widths *widths;
     const Bits *of_op;
     Variable **narrowed; // by old id
+    bool leaves_operations;
 } Narrower;
 
 static Kept kept_of(Bits bits)
@@ -97,7 +98,7 @@ static Op *narrow(Rewriter *rewriter, const Op *old, void *context)
                       rewritten(rewriter, old->guard));
         return NULL;
     }
-    if (op_has(old, TRAIT_EFFECT) || op_has(old, TRAIT_WIRING))
+    if (narrower->leaves_operations || op_has(old, TRAIT_EFFECT) || op_has(old, TRAIT_WIRING))
         return rewriter_copy(rewriter, old);
     Kept kept = kept_of(narrower->of_op[old->id]);
     if (kept.low == kept.high)
@@ -129,7 +130,7 @@ static Variable *narrow_variable(Design *design, Variable *variable, Kept kept)
     return narrow;
 }
 
-void narrow_values(Design *design)
+static void narrow_design(Design *design, bool leaves_operations)
 {
     g_autoptr(Widths) widths = widths_new(design);
     unsigned count = design->variables->len;
@@ -139,6 +140,16 @@ void narrow_values(Design *design)
             narrow_variable(design, design->variables->pdata[i], kept_of(widths->of_variable[i]));
     FOR_EACH (Region, region, design->regions)
         region_rewrite(design, region, narrow,
-                       &(Narrower){widths, widths->of_op[region->id], narrowed});
+                       &(Narrower){widths, widths->of_op[region->id], narrowed, leaves_operations});
     design_sweep(design);
+}
+
+void narrow_variables(Design *design)
+{
+    narrow_design(design, true);
+}
+
+void narrow_values(Design *design)
+{
+    narrow_design(design, false);
 }

@@ -23,6 +23,9 @@ void add_boot(Design *design);
 void balance_trees(Design *design);
 // Gives every value only the bits that it can have and that are used.
 void narrow_values(Design *design);
+// Does so for variables alone, while loop counters are still recognisable and sums can be
+// regrouped.
+void narrow_variables(Design *design);
 // reduce_strength.c: replaces them by shifts and adds, or by units.
 void reduce_divides(Design *design);
 void reduce_multiplies(Design *design);

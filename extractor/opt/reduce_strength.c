@@ -74,7 +74,8 @@ static Op *multiply_in_unit(Builder *b, Op *x, Op *y, bool is_signed, unsigned w
         Builder body;
         Op *inputs[2];
         unit_start(&body, unit, inputs, sizes, 2);
-        unit_finish(&body, build_multiply(&body, OP_SMUL, inputs[0], inputs[1], result));
+        unit_finish(&body, (Op *[]){build_multiply(&body, OP_SMUL, inputs[0], inputs[1], result)},
+                    1);
     }
     return build_resize(b, build_unit(b, unit, result, factors, 2, guard), width, true);
 }

@@ -5,6 +5,7 @@
 //     set above, 40 * y - 40; set below, 40 * y + 40   ->   get below = get above + 80
 #include "ir/affine.h"
 #include "opt/passes.h"
+#include "opt/widths.h"
 
 enum { MAX_CANDIDATES = 64 };
 
@@ -14,7 +15,7 @@ typedef struct {
     int64_t offset;
 } Relation;
 
-static void relate_within(const Region *region, Relation *relations)
+static void relate_within(const Region *region, const Widths *widths, Relation *relations)
 {
     g_autoptr(GPtrArray) bases = g_ptr_array_new();
     g_autoptr(GArray) forms = g_array_new(false, false, sizeof(Affine));
@@ -24,11 +25,11 @@ static void relate_within(const Region *region, Relation *relations)
             continue;
         Relation *relation = &relations[set->variable->id];
         Affine form = affine_of(set->args[0]);
+        unsigned used = MAX(widths->of_variable[set->variable->id].used, 1);
         for (unsigned i = 0; i < bases->len && !relation->base; i++) {
             const Op *base = bases->pdata[i];
             if (base->guard == set->guard && base->variable->width == set->variable->width &&
-                affine_offset(&form, &g_array_index(forms, Affine, i), set->variable->width,
-                              &relation->offset))
+                affine_offset(&form, &g_array_index(forms, Affine, i), used, &relation->offset))
                 relation->base = base->variable;
         }
         if (!relation->base && bases->len < MAX_CANDIDATES) {
@@ -49,12 +50,13 @@ static Op *read_base(Rewriter *rewriter, const Op *old, void *context)
 
 void relate_variables(Design *design)
 {
+    g_autoptr(Widths) widths = widths_new(design);
     g_autofree Relation *relations = g_new0(Relation, design->variables->len + 1);
     FOR_EACH (Region, region, design->regions)
         FOR_EACH (Op, op, region->ops)
             if (op->kind == OP_SET)
                 relations[op->variable->id].sets++;
     FOR_EACH (Region, region, design->regions)
-        relate_within(region, relations);
+        relate_within(region, widths, relations);
     design_rewrite(design, read_base, relations);
 }

@@ -202,7 +202,11 @@ static unsigned needs(const Widths *widths, const Op *op, unsigned used, unsigne
     case OP_SMUL:
     case OP_SELECT: return used;
     case OP_SHL: return index ? width : used;
-    case OP_SET: return widths->of_variable[op->variable->id].used;
+    case OP_SET: {
+        // Bits above a variable's range are not stored, so nothing needs to compute them.
+        Bits bits = widths->of_variable[op->variable->id];
+        return MIN(bits.used, MIN(bits.unsigned_bits, bits.signed_bits));
+    }
     default: return width;
     }
 }
@@ -215,13 +219,6 @@ static bool use(Bits *bits, unsigned count, unsigned width)
     return more;
 }
 
-// Bits above a variable's range are not stored, so nothing needs to compute them.
-static bool use_variable(Widths *widths, const Variable *variable, unsigned count)
-{
-    Bits *bits = &widths->of_variable[variable->id];
-    return use(bits, MIN(count, MIN(bits->unsigned_bits, bits->signed_bits)), variable->width);
-}
-
 static void find_uses(Widths *widths, const Design *design)
 {
     for (bool changed = true; changed;) {
@@ -231,7 +228,7 @@ static void find_uses(Widths *widths, const Design *design)
             FOR_EACH_REVERSE (Op, op, region->ops) {
                 unsigned used = known[op->id].used;
                 if (op->kind == OP_GET)
-                    changed |= use_variable(widths, op->variable, used);
+                    changed |= use(&widths->of_variable[op->variable->id], used, op->width);
                 if (!used && !op_has(op, TRAIT_EFFECT))
                     continue;
                 for (unsigned i = 0; i < op->arg_count; i++)

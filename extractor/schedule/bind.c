@@ -16,7 +16,9 @@ bool uses_collide(const Region *region, Logic *logic, const Op *a, const Op *b)
 {
     if (a->stage == b->stage)
         return !logic_excludes(logic, a->guard, b->guard);
-    return region->ii && a->stage % region->ii == b->stage % region->ii;
+    if (region->ii)
+        return a->stage % region->ii == b->stage % region->ii;
+    return MAX(a->stage, b->stage) - MIN(a->stage, b->stage) < op_occupancy(a);
 }
 
 static void bind_units(const Region *region)

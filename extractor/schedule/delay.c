@@ -101,7 +101,10 @@ Delay op_setup_delay(const Design *design, const Drivers *drivers, const Op *op)
             delay_max(op->kind == OP_STORE ? enable : (Delay){0}, choice),
             device_delay(device, DELAY_RAM_SETUP, ram_words(op->memory), memory_width(op->memory)));
     }
-    case OP_DONE: return design->kernel ? device_delay(device, DELAY_LOGIC, 4, 0) : (Delay){0};
+    case OP_DONE:
+        if (!design->kernel) // a folded unit chooses between new operands and its own
+            return device_delay(device, DELAY_MUX, op->arg_count > 1 ? 2 : 1, width);
+        return device_delay(device, DELAY_LOGIC, 4, 0);
     default: return op_has(op, TRAIT_EFFECT) ? device_delay(device, DELAY_LOGIC, 4, 0) : (Delay){0};
     }
 }

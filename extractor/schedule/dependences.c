@@ -28,6 +28,11 @@ bool op_blocks(const Op *op)
     return op->kind == OP_READ || op->kind == OP_WRITE;
 }
 
+unsigned op_occupancy(const Op *op)
+{
+    return op->kind == OP_UNIT && op->unit->rounds ? op->unit->latency : 1;
+}
+
 bool uses_resource(const Op *op)
 {
     return op_is_access(op) || op_has(op, TRAIT_STREAM) || op->kind == OP_UNIT ||
@@ -172,6 +177,7 @@ static void order_after_stop(Finder *finder, Op *stop)
 
 static void visit(Finder *finder, Op *op)
 {
+    finder->result->can_overlap &= op_occupancy(op) == 1;
     if (op_is_access(op))
         order_access(finder, op);
     if (op_has(op, TRAIT_STREAM) || op->kind == OP_CAPTURE || op->kind == OP_DONE)

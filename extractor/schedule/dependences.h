@@ -27,5 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dependences, dependences_free)
 // Whether two ops use the same RAM, unit, stream or strobe.
 bool same_resource(const Op *a, const Op *b);
 bool uses_resource(const Op *op);
+// For how many cycles it keeps other ops off its resource.
+unsigned op_occupancy(const Op *op);
 // Whether it can keep its stage waiting.
 bool op_blocks(const Op *op);

@@ -117,7 +117,7 @@ void explain_limit(const Region *region, Limit limit, Outcome *outcome)
         outcome->limit = interned("as line %u asks", region->loop.pipeline->pos.line);
         break;
     case LIMIT_NONE:
-        outcome->limit = "it has too many accesses of one array to overlap";
+        outcome->limit = "it has too many accesses of one array, or too slow a divider, to overlap";
         outcome->advice = "unroll it less";
         break;
     }

@@ -224,6 +224,19 @@ static bool can_join(const Placer *placer, const Op *op, const Op *first)
     return true;
 }
 
+// A folded unit is busy from one op's stage until its result.
+static bool is_busy(const Placer *placer, const Op *op)
+{
+    const Resource *resource = node_of(placer, op)->resource;
+    unsigned reach = op_occupancy(op) - 1;
+    for (unsigned slot = op->stage - MIN(op->stage, reach); slot <= op->stage + reach; slot++) {
+        unsigned index = slot * resource->lanes + op->binding;
+        if (slot != op->stage && index < resource->slots->len && resource->slots->pdata[index])
+            return true;
+    }
+    return false;
+}
+
 static bool reserve(Placer *placer, Op *op)
 {
     Node *node = node_of(placer, op);
@@ -237,7 +250,7 @@ static bool reserve(Placer *placer, Op *op)
         for (unsigned i = 0; i < count; i++) {
             op->binding = (first + i) % resource->lanes;
             Op **head = (Op **)&resource->slots->pdata[slot * resource->lanes + op->binding];
-            if ((*head != NULL) != joins || !can_join(placer, op, *head))
+            if ((*head != NULL) != joins || !can_join(placer, op, *head) || is_busy(placer, op))
                 continue;
             node->next_in_slot = *head;
             node->shares_slot = joins;

@@ -57,7 +57,8 @@ static Op *any_value(GRand *random, Region *region, unsigned width)
     if (!below(random, 4))
         return any_constant(random, region, width);
     unsigned count = region->ops->len;
-    Op *op = region->ops->pdata[count - 1 - below(random, below(random, 2) ? count : MIN(count, 4))];
+    Op *op =
+        region->ops->pdata[count - 1 - below(random, below(random, 2) ? count : MIN(count, 4))];
     if (op->width < width)
         return raw(region, below(random, 2) ? OP_ZEXT : OP_SEXT, width, 0, op, NULL, NULL);
     unsigned low = below(random, 2) ? 0 : below(random, op->width - width + 1);
@@ -71,23 +72,47 @@ static Op *any_operation(GRand *random, Region *region)
     bool shifts = kind == OP_SHL || kind == OP_LSHR || kind == OP_ASHR;
     bool multiplies = kind == OP_UMUL || kind == OP_SMUL;
     Op *x = any_value(random, region, width);
-    Op *y = any_value(random, region, shifts ? 1 + below(random, 7) : multiplies || kind == OP_CONCAT ? any_width(random) : width);
+    Op *y = any_value(random, region,
+                      shifts                            ? 1 + below(random, 7)
+                      : multiplies || kind == OP_CONCAT ? any_width(random)
+                                                        : width);
     if (kind == OP_UDIV || kind == OP_UREM) // by zero is undefined
-        y = op_is_const(y) && mpz_sgn(y->value) ? y : raw(region, OP_OR, width, 0, y, raw(region, OP_NOT, width, 0, raw(region, OP_ADD, width, 0, x, x, NULL), NULL, NULL), NULL);
+        y = op_is_const(y) && mpz_sgn(y->value)
+                ? y
+                : raw(region, OP_OR, width, 0, y,
+                      raw(region, OP_NOT, width, 0, raw(region, OP_ADD, width, 0, x, x, NULL), NULL,
+                          NULL),
+                      NULL);
     if (kind == OP_NOT)
         return raw(region, kind, width, 0, x, NULL, NULL);
     if (kind == OP_SELECT)
         return raw(region, kind, width, 0, any_value(random, region, 1), x, y);
     bool compares = kind == OP_EQ || kind == OP_ULT || kind == OP_SLT;
-    return raw(region, kind, compares ? 1 : kind == OP_CONCAT ? width + y->width : multiplies ? any_width(random) : width, 0, x, y, NULL);
+    return raw(region, kind,
+               compares            ? 1
+               : kind == OP_CONCAT ? width + y->width
+               : multiplies        ? any_width(random)
+                                   : width,
+               0, x, y, NULL);
 }
 
 typedef struct {
     Op *operands[INPUTS];
-    Op *result;
+    Op *results[INPUTS];
 } Evaluation;
 
-static Op *evaluate(Rewriter *rewriter, const Region *region, Op *const *operands);
+static Op *substitute(Rewriter *rewriter, const Op *old, void *context);
+
+static Op *evaluate_unit(Rewriter *rewriter, const Op *op)
+{
+    Op *x = rewritten(rewriter, op->args[0]), *y = rewritten(rewriter, op->args[1]);
+    Evaluation round = {.results = {NULL, x, build_int(&rewriter->builder, y->width + 1, 0)}};
+    for (unsigned i = 0; i <= op->unit->rounds; i++) {
+        round = (Evaluation){.operands = {round.results[1], y, round.results[2]}};
+        rewriter_splice(rewriter, op->unit->body->entry, substitute, &round);
+    }
+    return round.results[0];
+}
 
 static Op *substitute(Rewriter *rewriter, const Op *old, void *context)
 {
@@ -95,18 +120,18 @@ static Op *substitute(Rewriter *rewriter, const Op *old, void *context)
     if (old->kind == OP_INPUT)
         return evaluation->operands[old->immediate];
     if (old->kind == OP_UNIT)
-        return evaluate(rewriter, old->unit->body->entry, (Op *[INPUTS]){rewritten(rewriter, old->args[0]), rewritten(rewriter, old->args[1])});
-    if (old->kind == OP_DONE)
-        evaluation->result = rewritten(rewriter, old->args[0]);
+        return evaluate_unit(rewriter, old);
+    for (unsigned i = 0; old->kind == OP_DONE && i < old->arg_count; i++)
+        evaluation->results[i] = rewritten(rewriter, old->args[i]);
     return op_has(old, TRAIT_EFFECT) ? NULL : rewriter_copy(rewriter, old);
 }
 
 static Op *evaluate(Rewriter *rewriter, const Region *region, Op *const *operands)
 {
-    Evaluation evaluation = {{operands[0], operands[1], operands[2]}, NULL};
+    Evaluation evaluation = {{operands[0], operands[1], operands[2]}, {NULL}};
     rewriter_splice(rewriter, region, substitute, &evaluation);
-    assert_true(op_is_const(evaluation.result));
-    return evaluation.result;
+    assert_true(op_is_const(evaluation.results[0]));
+    return evaluation.results[0];
 }
 
 static void assert_same_values(GRand *random, Design *design, const Region *original, unsigned seed)
@@ -122,8 +147,14 @@ static void assert_same_values(GRand *random, Design *design, const Region *orig
             any_number(random, number, width);
             operands[i] = build_const(&rewriter.builder, width, number);
         }
-        if (evaluate(&rewriter, original, operands) != evaluate(&rewriter, design->entry, operands)) {
-            design_print(&(Design){.regions = &(GPtrArray){(void *[]){(void *)original, design->entry}, 2}, .variables = design->variables, .memories = design->memories, .units = design->memories}, stderr);
+        if (evaluate(&rewriter, original, operands) !=
+            evaluate(&rewriter, design->entry, operands)) {
+            design_print(
+                &(Design){.regions = &(GPtrArray){(void *[]){(void *)original, design->entry}, 2},
+                          .variables = design->variables,
+                          .memories = design->memories,
+                          .units = design->memories},
+                stderr);
             fail_msg("expression %u changed its value", seed);
         }
     }
@@ -146,12 +177,14 @@ static void split_units(Design *design)
 static void passes_keep_values(void **state)
 {
     (void)state;
-    void (*const passes[])(Design *) = {rebuild, balance_trees, narrow_values, reduce_divides, narrow_values,
-                                        reduce_multiplies, split_slow_ops, narrow_values, split_units};
+    void (*const passes[])(Design *) = {rebuild,        balance_trees, narrow_values,
+                                        reduce_divides, narrow_values, reduce_multiplies,
+                                        split_slow_ops, narrow_values, split_units};
     Kernel kernel = {0};
     for (unsigned seed = 0; seed < EXPRESSIONS; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        g_autoptr(Design) design = design_new(&kernel, device_find(seed % 2 ? "xc7" : "ice40"), seed % 4 < 2 ? 6000 : 10000);
+        g_autoptr(Design) design = design_new(&kernel, device_find(seed % 2 ? "xc7" : "ice40"),
+                                              seed % 4 < 2 ? 6000 : 10000);
         Region *region = design->entry = region_new(design, "test", (SourcePos){0});
         for (unsigned i = 0; i < INPUTS; i++)
             raw(region, OP_INPUT, any_width(random), i, NULL, NULL, NULL);
