@@ -15,6 +15,5 @@ RegisterMap *register_map_new(const Kernel *kernel);
 void register_map_free(RegisterMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RegisterMap, register_map_free)
 
-
 // The bits that hold a value: all but the padding of a bool or a _BitInt.
 unsigned type_value_bits(const Type *type);

@@ -1,6 +1,5 @@
 add_executable(fuzz fuzz.c trial.c csmith.c loops.c streams.c expressions.c statements.c)
 target_link_libraries(fuzz PRIVATE hwkit_extractor)
-target_compile_definitions(fuzz PRIVATE HWKIT_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hwkit")
 
 function(fuzz_slice name)
   add_test(NAME fuzz_${name} COMMAND fuzz ${ARGN})

@@ -1,14 +1,16 @@
 #include "trial.h"
 
 #include "base/files.h"
+#include "base/support.h"
 
 #include <string.h>
 
 Tool *trial_run(const Trial *trial, const char *text)
 {
     g_autofree char *path = file_write(trial->work_dir, "trial.c", text);
+    g_autofree char *hwkit = support_path("bin/hwkit");
     Tool *tool = tool_new("timeout", "coreutils");
-    tool_add(tool, "300", HWKIT_PROGRAM, "cosim", path, NULL);
+    tool_add(tool, "300", hwkit, "cosim", "--no-diagnosis", path, NULL);
     if (trial->top)
         tool_add(tool, "--top", trial->top, NULL);
     for (char **argument = trial->arguments; argument && *argument; argument++)
