@@ -78,7 +78,7 @@ static void sliding_window(Generator *g, const Array *target)
 // Few bins, so that neighbouring iterations often meet in one.
 static void histogram(Generator *g, const Array *array)
 {
-    unsigned mask = MIN(array->size, 2U << gen_below(g, 3)) - 1;
+    unsigned mask = ((2U << gen_below(g, 3)) - 1) & (array->size - 1);
     const char *key = gen_element(g, gen_array(g, false));
     assign(g, gen_element_at(g, array, gen_text(g, "%s & %u", key, mask)));
 }
@@ -105,7 +105,7 @@ static void compact(Generator *g, const Array *array)
 
 static void shift_register(Generator *g, const Array *array)
 {
-    unsigned last = MIN(array->size - 1, 1 + gen_below(g, 5));
+    unsigned last = 1 + gen_below(g, MIN(array->size - 1, 5));
     gen_line(g, "for (int k = %u; k > 0; k--) %s = %s;", last, gen_element_at(g, array, "k"),
              gen_element_at(g, array, "k - 1"));
     gen_line(g, "%s = %s;", gen_element_at(g, array, "0"), gen_expression(g, 1));
