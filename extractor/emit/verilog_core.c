@@ -167,7 +167,9 @@ static void write_region(Core *core, RegionWriter *writer)
     name_signals(core, writer);
     write_values(core, writer);
     write_stalls(core, writer);
+    core->contested = region->ii && writer->stages[0].can_wait ? region : NULL;
     connect_shared(core, writer);
+    core->contested = NULL;
 }
 
 static void write_pins(Core *core, const GArray *pins)

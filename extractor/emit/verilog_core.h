@@ -8,9 +8,11 @@
 #include "emit/verilog_ram.h"
 #include "ir/ir.h"
 
-// One of several values for a signal. Where conditions can hold together, earlier ones win.
+// One of several values for a signal. Conditions can hold together only in a pipeline that stalls,
+// and there earlier ones win.
 typedef struct {
     const char *condition, *value;
+    const Region *contested_in; // that pipeline, or NULL
 } Source;
 
 typedef struct {
@@ -45,6 +47,7 @@ typedef struct {
     const char **variables, **memories; // names, by id
     Ram *rams;                          // by memory id
     RegionWriter *regions;              // by id
+    const Region *contested;            // for the sources being added
 } Core;
 
 // verilog_core_text.c. Texts live as long as the core.

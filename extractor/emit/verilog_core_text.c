@@ -96,7 +96,7 @@ void add_source(Core *core, const char *signal, const char *condition, const cha
         sources = g_array_new(false, false, sizeof(Source));
         g_hash_table_insert(core->sources, (void *)signal, sources);
     }
-    g_array_append_val(sources, ((Source){condition, value}));
+    g_array_append_val(sources, ((Source){condition, value, core->contested}));
 }
 
 static const char *any_among(Core *core, const Source *sources, unsigned count)
@@ -111,24 +111,75 @@ static const char *any_among(Core *core, const Source *sources, unsigned count)
     return g_string_chunk_insert(core->strings, any->str);
 }
 
-// A balanced tree, in which earlier sources win.
-static const char *choose_among(Core *core, const Source *sources, unsigned count)
+// One source for each distinct value, with conditions of which at most one holds.
+static GArray *exclusive_ways(Core *core, const GArray *sources)
 {
-    unsigned same = 1, half = count / 2;
-    while (same < count && !strcmp(sources[same].value, sources[0].value))
-        same++;
-    if (same == count)
-        return sources[0].value;
-    const char *first = grouped(core, choose_among(core, sources, half), "?");
-    const char *rest = choose_among(core, sources + half, count - half);
-    return text(core, "%s ? %s%s: %s", grouped(core, any_among(core, sources, half), " "), first,
-                strlen(first) + strlen(rest) > LONG_LINE ? "\n        " : " ", rest);
+    GArray *ways = g_array_new(false, false, sizeof(Source));
+    g_autoptr(GHashTable) way_of = g_hash_table_new(g_str_hash, g_str_equal);
+    const Source *all = (Source *)sources->data;
+    for (unsigned i = 0, first_rival = 0; i < sources->len; i++) {
+        Source source = all[i];
+        if (!source.contested_in || source.contested_in != all[first_rival].contested_in)
+            first_rival = i;
+        if (first_rival < i)
+            source.condition =
+                and_of(core, source.condition,
+                       not_of(core, any_among(core, all + first_rival, i - first_rival)));
+        unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(way_of, source.value));
+        if (number) {
+            Source *way = &g_array_index(ways, Source, number - 1);
+            way->condition = or_of(core, way->condition, source.condition);
+        } else {
+            g_array_append_val(ways, source);
+            g_hash_table_insert(way_of, (void *)source.value, GUINT_TO_POINTER(ways->len));
+        }
+    }
+    return ways;
 }
 
+// A wire with the binary number of the way whose condition holds.
+static const char *number_ways(Core *core, const char *signal, const GArray *ways)
+{
+    unsigned bits = index_bits(ways->len);
+    const char *name = namer_take(core->namer, "%s_way", signal);
+    g_string_append_printf(core->declarations, "    wire %s%s = {", verilog_range(bits), name);
+    for (unsigned bit = bits; bit-- > 0;) {
+        g_autoptr(GArray) ones = g_array_new(false, false, sizeof(Source));
+        for (unsigned way = 0; way < ways->len; way++)
+            if (way >> bit & 1)
+                g_array_append_val(ones, g_array_index(ways, Source, way));
+        g_string_append_printf(core->declarations, "%s%s",
+                               any_among(core, (Source *)ones->data, ones->len),
+                               bit ? ",\n        " : "};\n");
+    }
+    return name;
+}
+
+static const char *choose_among(Core *core, const Source *ways, unsigned count, const char *number)
+{
+    if (count == 1)
+        return ways[0].value;
+    unsigned bit = index_bits(count) - 1, half = 1U << bit;
+    const char *high = grouped(core, choose_among(core, ways + half, count - half, number), "?");
+    const char *low = choose_among(core, ways, half, number);
+    return text(core, "%s[%u] ? %s%s: %s", number, bit, high,
+                strlen(high) + strlen(low) > LONG_LINE ? "\n        " : " ", low);
+}
+
+// Ways are numbered because a six-input LUT then chooses among four, where it could take only three
+// with a condition each. That halves a large multiplexer.
 const char *chosen_source(Core *core, const char *signal)
 {
     const GArray *sources = g_hash_table_lookup(core->sources, signal);
-    return sources ? choose_among(core, (Source *)sources->data, sources->len) : NULL;
+    if (!sources)
+        return NULL;
+    g_autoptr(GArray) ways = exclusive_ways(core, sources);
+    const Source *way = (Source *)ways->data;
+    if (ways->len == 2)
+        return text(core, "%s ? %s : %s", grouped(core, way[0].condition, " "), way[0].value,
+                    way[1].value);
+    return ways->len == 1 ? way[0].value
+                          : choose_among(core, way, ways->len, number_ways(core, signal, ways));
 }
 
 const char *any_source(Core *core, const char *signal)
