@@ -141,6 +141,14 @@ static const char *selection(Core *core, RegionWriter *writer, const Op *op,
     return writer->stages[op->stage].occupied;
 }
 
+// Only a free-running kernel is put to sleep, and the comparisons would slow any other's
+// simulation.
+static void tap_change(Core *core, const char *condition)
+{
+    if (core->design->kernel->kind == KERNEL_FREE_RUNNING)
+        add_source(core, "tap_changed", condition, NULL);
+}
+
 static void connect_access(Core *core, RegionWriter *writer, const Op *op, const char *selected)
 {
     const Memory *memory = op->memory;
@@ -155,12 +163,11 @@ static void connect_access(Core *core, RegionWriter *writer, const Op *op, const
     add_source(core, memory_signal(core, memory, PIN_D, op->binding), selected, word);
     add_source(core, memory_signal(core, memory, PIN_WE, op->binding), happens, mask);
     if (memory->port)
-        add_source(core, "tap_changed", happens, NULL);
+        tap_change(core, happens);
     else if (memory->field)
-        add_source(core, "tap_changed",
+        tap_change(core,
                    and_of(core, happens,
-                          text(core, "(%s[%s] != %s)", core->memories[memory->id], address, word)),
-                   NULL);
+                          text(core, "(%s[%s] != %s)", core->memories[memory->id], address, word)));
 }
 
 static void connect_unit(Core *core, RegionWriter *writer, const Op *op, const char *selected)
@@ -187,8 +194,7 @@ static void connect_set(Core *core, RegionWriter *writer, const Op *op)
     add_source(core, name, writer->stages[op->stage].occupied, value);
     add_source(core, text(core, "%s enable", name), happens, NULL);
     if (op->variable->is_state && op->variable->object)
-        add_source(core, "tap_changed",
-                   and_of(core, happens, text(core, "(%s != %s)", name, value)), NULL);
+        tap_change(core, and_of(core, happens, text(core, "(%s != %s)", name, value)));
 }
 
 static void connect_done(Core *core, RegionWriter *writer, const Op *op)

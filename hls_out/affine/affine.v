@@ -10,9 +10,9 @@ module affine_mul_32x32_32 (
     input  wire [31:0] operand1,
     output wire [31:0] result
 );
+    wire [31:0] umul;
     reg [31:0] operand0_held;
     reg [31:0] operand1_held;
-    wire [31:0] umul;
     always @(posedge ap_clk) if (enable) operand0_held <= operand0;
     always @(posedge ap_clk) if (enable) operand1_held <= operand1;
     assign umul = operand0_held * operand1_held;

@@ -10,9 +10,9 @@ module fir_mul_25x18_32 (
     input  wire [17:0] operand1,
     output wire [31:0] result
 );
+    wire [31:0] smul;
     reg [24:0] operand0_held;
     reg [17:0] operand1_held;
-    wire [31:0] smul;
     always @(posedge ap_clk) if (enable) operand0_held <= operand0;
     always @(posedge ap_clk) if (enable) operand1_held <= operand1;
     assign smul = $signed({{7{operand0_held[24]}}, operand0_held}) * $signed({{14{operand1_held[17]}}, operand1_held});
@@ -78,23 +78,7 @@ module fir_core (
     reg [15:0] held_13;
     reg [15:0] held_14;
     reg [15:0] held_15;
-    reg [15:0] held_16;
-    reg [15:0] held_17;
-    reg [15:0] held_18;
-    reg [15:0] held_19;
-    reg [15:0] held_20;
-    reg [15:0] held_21;
-    reg [15:0] held_22;
-    reg [15:0] held_23;
-    reg [15:0] held_24;
-    reg [15:0] held_25;
-    reg [15:0] held_26;
-    reg [15:0] held_27;
-    reg [15:0] held_28;
-    reg [15:0] held_29;
     reg [31:0] storemerge;
-    reg [15:0] held_30;
-    reg [31:0] inc31;
     reg [15:0] delay_14;
     reg [15:0] delay_13;
     reg [15:0] delay_12;
@@ -135,7 +119,6 @@ module fir_core (
     wire loop_leaves2;
     reg loop_in3;
     wire loop_leaves3;
-    reg block_in0;
     wire [15:0] sext;
     wire [15:0] conv_17;
     wire [15:0] conv_18;
@@ -203,7 +186,7 @@ module fir_core (
     wire [31:0] sum_14;
     wire [31:0] sum_15;
     wire [32:0] in_3;
-    wire [31:0] inc31_2;
+    wire [31:0] inc31;
     wire not_2;
     reg [31:0] hw_mul_25x18_32_14_result_s2;
     reg [31:0] hw_mul_25x18_32_15_result_s2;
@@ -232,6 +215,9 @@ module fir_core (
     wire out_write;
     wire loop_held3;
     wire loop_held0;
+    reg [31:0] inc31_s1;
+    reg [31:0] inc31_s2;
+    reg [31:0] inc31_s3;
     wire loop_stops;
     reg idle;
 
@@ -261,35 +247,35 @@ module fir_core (
     assign mul_2 = {{2{conv[15]}}, conv}; // fir.c:26
     assign mul_3 = {{9{held[15]}}, held}; // fir.c:26
     assign mul_4 = {{2{conv_2[15]}}, conv_2}; // fir.c:26
-    assign mul_5 = {{9{held_3[15]}}, held_3}; // fir.c:26
+    assign mul_5 = {{9{held_2[15]}}, held_2}; // fir.c:26
     assign mul_6 = {{2{conv_3[15]}}, conv_3}; // fir.c:26
-    assign mul_7 = {{9{held_5[15]}}, held_5}; // fir.c:26
+    assign mul_7 = {{9{held_3[15]}}, held_3}; // fir.c:26
     assign mul_8 = {{2{conv_4[15]}}, conv_4}; // fir.c:26
-    assign mul_9 = {{9{held_7[15]}}, held_7}; // fir.c:26
+    assign mul_9 = {{9{held_4[15]}}, held_4}; // fir.c:26
     assign mul_10 = {{2{conv_5[15]}}, conv_5}; // fir.c:26
-    assign mul_11 = {{9{held_9[15]}}, held_9}; // fir.c:26
+    assign mul_11 = {{9{held_5[15]}}, held_5}; // fir.c:26
     assign mul_12 = {{2{conv_6[15]}}, conv_6}; // fir.c:26
-    assign mul_13 = {{9{held_11[15]}}, held_11}; // fir.c:26
+    assign mul_13 = {{9{held_6[15]}}, held_6}; // fir.c:26
     assign mul_14 = {{2{conv_7[15]}}, conv_7}; // fir.c:26
-    assign mul_15 = {{9{held_13[15]}}, held_13}; // fir.c:26
+    assign mul_15 = {{9{held_7[15]}}, held_7}; // fir.c:26
     assign mul_16 = {{2{conv_8[15]}}, conv_8}; // fir.c:26
-    assign mul_17 = {{9{held_15[15]}}, held_15}; // fir.c:26
+    assign mul_17 = {{9{held_8[15]}}, held_8}; // fir.c:26
     assign mul_18 = {{2{conv_9[15]}}, conv_9}; // fir.c:26
-    assign mul_19 = {{9{held_17[15]}}, held_17}; // fir.c:26
+    assign mul_19 = {{9{held_9[15]}}, held_9}; // fir.c:26
     assign mul_20 = {{2{conv_10[15]}}, conv_10}; // fir.c:26
-    assign mul_21 = {{9{held_19[15]}}, held_19}; // fir.c:26
+    assign mul_21 = {{9{held_10[15]}}, held_10}; // fir.c:26
     assign mul_22 = {{2{conv_11[15]}}, conv_11}; // fir.c:26
-    assign mul_23 = {{9{held_21[15]}}, held_21}; // fir.c:26
+    assign mul_23 = {{9{held_11[15]}}, held_11}; // fir.c:26
     assign mul_24 = {{2{conv_12[15]}}, conv_12}; // fir.c:26
-    assign mul_25 = {{9{held_23[15]}}, held_23}; // fir.c:26
+    assign mul_25 = {{9{held_12[15]}}, held_12}; // fir.c:26
     assign mul_26 = {{2{conv_13[15]}}, conv_13}; // fir.c:26
-    assign mul_27 = {{9{held_25[15]}}, held_25}; // fir.c:26
+    assign mul_27 = {{9{held_13[15]}}, held_13}; // fir.c:26
     assign mul_28 = {{2{conv_14[15]}}, conv_14}; // fir.c:26
-    assign mul_29 = {{9{held_27[15]}}, held_27}; // fir.c:26
+    assign mul_29 = {{9{held_14[15]}}, held_14}; // fir.c:26
     assign mul_30 = {{2{conv_15[15]}}, conv_15}; // fir.c:26
-    assign mul_31 = {{9{held_29[15]}}, held_29}; // fir.c:26
+    assign mul_31 = {{9{held_15[15]}}, held_15}; // fir.c:26
     assign mul_32 = {{2{conv_16[15]}}, conv_16}; // fir.c:26
-    assign inc31_2 = storemerge + 32'd1; // fir.c:19
+    assign inc31 = storemerge + 32'd1; // fir.c:19
     assign not_2 = ~in_2; // fir.c:19
     // Stage 2
     assign sum = hw_mul_25x18_32_14_result_s2 + hw_mul_25x18_32_15_result_s2; // fir.c:26
@@ -321,72 +307,54 @@ module fir_core (
     assign loop_held0 = loop_in0 & !in_done & !in_TVALID | loop_held3;
     assign loop_leaves0 = loop_in0 & !loop_held0;
 
-    // Region block: 1 cycle // fir.c:16
-
     // Variables
     always @(posedge ap_clk) begin
         if (start_in0 | loop_leaves0) held <= start_in0 ? delay_0 : in;
-        if (loop_leaves0) held_2 <= held;
-        if (start_in0 | loop_leaves0) held_3 <= start_in0 ? delay_1 : held;
-        if (loop_leaves0) held_4 <= held_3;
-        if (start_in0 | loop_leaves0) held_5 <= start_in0 ? delay_2 : held_3;
-        if (loop_leaves0) held_6 <= held_5;
-        if (start_in0 | loop_leaves0) held_7 <= start_in0 ? delay_3 : held_5;
-        if (loop_leaves0) held_8 <= held_7;
-        if (start_in0 | loop_leaves0) held_9 <= start_in0 ? delay_4 : held_7;
-        if (loop_leaves0) held_10 <= held_9;
-        if (start_in0 | loop_leaves0) held_11 <= start_in0 ? delay_5 : held_9;
-        if (loop_leaves0) held_12 <= held_11;
-        if (start_in0 | loop_leaves0) held_13 <= start_in0 ? delay_6 : held_11;
-        if (loop_leaves0) held_14 <= held_13;
-        if (start_in0 | loop_leaves0) held_15 <= start_in0 ? delay_7 : held_13;
-        if (loop_leaves0) held_16 <= held_15;
-        if (start_in0 | loop_leaves0) held_17 <= start_in0 ? delay_8 : held_15;
-        if (loop_leaves0) held_18 <= held_17;
-        if (start_in0 | loop_leaves0) held_19 <= start_in0 ? delay_9 : held_17;
-        if (loop_leaves0) held_20 <= held_19;
-        if (start_in0 | loop_leaves0) held_21 <= start_in0 ? delay_10 : held_19;
-        if (loop_leaves0) held_22 <= held_21;
-        if (start_in0 | loop_leaves0) held_23 <= start_in0 ? delay_11 : held_21;
-        if (loop_leaves0) held_24 <= held_23;
-        if (start_in0 | loop_leaves0) held_25 <= start_in0 ? delay_12 : held_23;
-        if (loop_leaves0) held_26 <= held_25;
-        if (start_in0 | loop_leaves0) held_27 <= start_in0 ? delay_13 : held_25;
-        if (loop_leaves0) held_28 <= held_27;
-        if (start_in0 | loop_leaves0) held_29 <= start_in0 ? delay_14 : held_27;
-        if (start_in0 | loop_leaves0) storemerge <= start_in0 ? 32'd0 : inc31_2;
-        if (loop_leaves0) held_30 <= in;
-        if (loop_leaves0) inc31 <= inc31_2;
+        if (start_in0 | loop_leaves0) held_2 <= start_in0 ? delay_1 : held;
+        if (start_in0 | loop_leaves0) held_3 <= start_in0 ? delay_2 : held_2;
+        if (start_in0 | loop_leaves0) held_4 <= start_in0 ? delay_3 : held_3;
+        if (start_in0 | loop_leaves0) held_5 <= start_in0 ? delay_4 : held_4;
+        if (start_in0 | loop_leaves0) held_6 <= start_in0 ? delay_5 : held_5;
+        if (start_in0 | loop_leaves0) held_7 <= start_in0 ? delay_6 : held_6;
+        if (start_in0 | loop_leaves0) held_8 <= start_in0 ? delay_7 : held_7;
+        if (start_in0 | loop_leaves0) held_9 <= start_in0 ? delay_8 : held_8;
+        if (start_in0 | loop_leaves0) held_10 <= start_in0 ? delay_9 : held_9;
+        if (start_in0 | loop_leaves0) held_11 <= start_in0 ? delay_10 : held_10;
+        if (start_in0 | loop_leaves0) held_12 <= start_in0 ? delay_11 : held_11;
+        if (start_in0 | loop_leaves0) held_13 <= start_in0 ? delay_12 : held_12;
+        if (start_in0 | loop_leaves0) held_14 <= start_in0 ? delay_13 : held_13;
+        if (start_in0 | loop_leaves0) held_15 <= start_in0 ? delay_14 : held_14;
+        if (start_in0 | loop_leaves0) storemerge <= start_in0 ? 32'd0 : inc31;
         if (ap_rst) delay_14 <= 16'd0;
-        else if (block_in0) delay_14 <= held_28;
+        else if (loop_leaves0) delay_14 <= held_14;
         if (ap_rst) delay_13 <= 16'd0;
-        else if (block_in0) delay_13 <= held_26;
+        else if (loop_leaves0) delay_13 <= held_13;
         if (ap_rst) delay_12 <= 16'd0;
-        else if (block_in0) delay_12 <= held_24;
+        else if (loop_leaves0) delay_12 <= held_12;
         if (ap_rst) delay_11 <= 16'd0;
-        else if (block_in0) delay_11 <= held_22;
+        else if (loop_leaves0) delay_11 <= held_11;
         if (ap_rst) delay_10 <= 16'd0;
-        else if (block_in0) delay_10 <= held_20;
+        else if (loop_leaves0) delay_10 <= held_10;
         if (ap_rst) delay_9 <= 16'd0;
-        else if (block_in0) delay_9 <= held_18;
+        else if (loop_leaves0) delay_9 <= held_9;
         if (ap_rst) delay_8 <= 16'd0;
-        else if (block_in0) delay_8 <= held_16;
+        else if (loop_leaves0) delay_8 <= held_8;
         if (ap_rst) delay_7 <= 16'd0;
-        else if (block_in0) delay_7 <= held_14;
+        else if (loop_leaves0) delay_7 <= held_7;
         if (ap_rst) delay_6 <= 16'd0;
-        else if (block_in0) delay_6 <= held_12;
+        else if (loop_leaves0) delay_6 <= held_6;
         if (ap_rst) delay_5 <= 16'd0;
-        else if (block_in0) delay_5 <= held_10;
+        else if (loop_leaves0) delay_5 <= held_5;
         if (ap_rst) delay_4 <= 16'd0;
-        else if (block_in0) delay_4 <= held_8;
+        else if (loop_leaves0) delay_4 <= held_4;
         if (ap_rst) delay_3 <= 16'd0;
-        else if (block_in0) delay_3 <= held_6;
+        else if (loop_leaves0) delay_3 <= held_3;
         if (ap_rst) delay_2 <= 16'd0;
-        else if (block_in0) delay_2 <= held_4;
+        else if (loop_leaves0) delay_2 <= held_2;
         if (ap_rst) delay_1 <= 16'd0;
-        else if (block_in0) delay_1 <= held_2;
+        else if (loop_leaves0) delay_1 <= held;
         if (ap_rst) delay_0 <= 16'd0;
-        else if (block_in0) delay_0 <= held_30;
+        else if (loop_leaves0) delay_0 <= in;
         if (start_in0) conv <= sext;
         if (start_in0) conv_2 <= conv_17;
         if (start_in0) conv_3 <= conv_18;
@@ -531,15 +499,13 @@ module fir_core (
             loop_in1 <= 1'b0;
             loop_in2 <= 1'b0;
             loop_in3 <= 1'b0;
-            block_in0 <= 1'b0;
         end else begin
-            idle <= block_in0 | idle & !ap_start;
+            idle <= loop_leaves3 & in_2_s3 | idle & !ap_start;
             start_in0 <= idle & ap_start;
             loop_in0 <= start_in0 | loop_leaves0 & !loop_stops | loop_in0 & !loop_leaves0;
             loop_in1 <= loop_leaves0 | loop_in1 & !loop_leaves1;
             loop_in2 <= loop_leaves1 | loop_in2 & !loop_leaves2;
             loop_in3 <= loop_leaves2 | loop_in3 & !loop_leaves3;
-            block_in0 <= loop_leaves3 & in_2_s3;
         end
     end
 
@@ -547,23 +513,21 @@ module fir_core (
     assign in_TREADY = !ap_rst & in_read;
     assign out_TVALID = !ap_rst & out_write;
     assign {out_TLAST, out_TDATA} = in_3;
-    assign ap_done = !ap_rst & block_in0;
-    assign count = inc31;
+    assign ap_done = !ap_rst & loop_leaves3 & in_2_s3;
+    assign count = inc31_s3;
 `ifdef HWKIT_TAPS
     assign tap_begin = !ap_rst & start_in0;
     assign tap_recapture = 1'b0;
     assign tap_active = !ap_rst & (in_read & in_TVALID | start_in0 | loop_leaves0 | loop_leaves1
-        | loop_leaves2 | loop_leaves3 | block_in0 | idle & ap_start);
-    assign tap_changed = !ap_rst & (block_in0 & (delay_14 != held_28) | block_in0 & (delay_13 != held_26) | block_in0 & (delay_12 != held_24) | block_in0 & (delay_11 != held_22)
-        | block_in0 & (delay_10 != held_20) | block_in0 & (delay_9 != held_18) | block_in0 & (delay_8 != held_16) | block_in0 & (delay_7 != held_14)
-        | block_in0 & (delay_6 != held_12) | block_in0 & (delay_5 != held_10) | block_in0 & (delay_4 != held_8) | block_in0 & (delay_3 != held_6)
-        | block_in0 & (delay_2 != held_4) | block_in0 & (delay_1 != held_2) | block_in0 & (delay_0 != held_30));
+        | loop_leaves2 | loop_leaves3 | idle & ap_start);
+    assign tap_changed = 1'b0;
 `endif
 
     // The pipeline registers of loop
     always @(posedge ap_clk) begin
         if (loop_leaves0) begin
             in_2_s1 <= in_2;
+            inc31_s1 <= inc31;
         end
         if (loop_leaves1) begin
             hw_mul_25x18_32_14_result_s2 <= hw_mul_25x18_32_14_result;
@@ -583,11 +547,13 @@ module fir_core (
             hw_mul_25x18_32_0_result_s2 <= hw_mul_25x18_32_0_result;
             hw_mul_25x18_32_1_result_s2 <= hw_mul_25x18_32_1_result;
             in_2_s2 <= in_2_s1;
+            inc31_s2 <= inc31_s1;
         end
         if (loop_leaves2) begin
             sum_13_s3 <= sum_13;
             sum_14_s3 <= sum_14;
             in_2_s3 <= in_2_s2;
+            inc31_s3 <= inc31_s2;
         end
     end
 

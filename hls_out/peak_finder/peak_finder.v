@@ -26,12 +26,9 @@ module peak_finder_core (
     reg [31:0] held;
     reg [31:0] held_2;
     reg [31:0] i;
-    reg [31:0] held_3;
-    reg [31:0] held_4;
     reg start_in0;
     reg loop_in0;
     wire loop_leaves0;
-    reg block_in0;
     wire [32:0] in_word;
     wire [31:0] in;
     wire hwkit_last;
@@ -61,15 +58,11 @@ module peak_finder_core (
     assign loop_held0 = loop_in0 & !in_TVALID;
     assign loop_leaves0 = loop_in0 & !loop_held0;
 
-    // Region block: 1 cycle // peak_power.c:29
-
     // Variables
     always @(posedge ap_clk) begin
         if (start_in0 | loop_leaves0 & and_2) held <= start_in0 ? 32'd0 : i;
         if (start_in0 | loop_leaves0 & and_2) held_2 <= start_in0 ? 32'd0 : in;
         if (start_in0 | loop_leaves0) i <= start_in0 ? 32'd0 : i_2;
-        if (loop_leaves0) held_3 <= select;
-        if (loop_leaves0) held_4 <= select_2;
     end
 
     // Control
@@ -80,24 +73,22 @@ module peak_finder_core (
             idle <= 1'b1;
             start_in0 <= 1'b0;
             loop_in0 <= 1'b0;
-            block_in0 <= 1'b0;
         end else begin
-            idle <= block_in0 | idle & !ap_start;
+            idle <= loop_leaves0 & hwkit_last | idle & !ap_start;
             start_in0 <= idle & ap_start;
             loop_in0 <= start_in0 | loop_leaves0 & not_2 | loop_in0 & !loop_leaves0;
-            block_in0 <= loop_leaves0 & hwkit_last;
         end
     end
 
     // Pins
     assign in_TREADY = !ap_rst & in_read;
-    assign ap_done = !ap_rst & block_in0;
-    assign peak = held_4;
-    assign index = held_3;
+    assign ap_done = !ap_rst & loop_leaves0 & hwkit_last;
+    assign peak = select_2;
+    assign index = select;
 `ifdef HWKIT_TAPS
     assign tap_begin = !ap_rst & start_in0;
     assign tap_recapture = 1'b0;
-    assign tap_active = !ap_rst & (start_in0 | loop_leaves0 | block_in0 | idle & ap_start);
+    assign tap_active = !ap_rst & (start_in0 | loop_leaves0 | idle & ap_start);
     assign tap_changed = 1'b0;
 `endif
 

@@ -10,9 +10,9 @@ module power_mul_25x18_32 (
     input  wire [17:0] operand1,
     output wire [31:0] result
 );
+    wire [31:0] smul;
     reg [24:0] operand0_held;
     reg [17:0] operand1_held;
-    wire [31:0] smul;
     always @(posedge ap_clk) if (enable) operand0_held <= operand0;
     always @(posedge ap_clk) if (enable) operand1_held <= operand1;
     assign smul = $signed({{7{operand0_held[24]}}, operand0_held}) * $signed({{14{operand1_held[17]}}, operand1_held});

@@ -3,11 +3,6 @@
 #include "cosim/rtl.h"
 #include "cosim/shadow.h"
 
-static AxiStream *streams_end(const RtlInstance *rtl)
-{
-    return rtl->streams + rtl->instance->port_count;
-}
-
 // ---- Inputs ----
 
 static void drive_input(RtlInstance *rtl, AxiStream *stream, uint64_t cycle)
@@ -20,9 +15,9 @@ static void drive_input(RtlInstance *rtl, AxiStream *stream, uint64_t cycle)
     stream->offered = stream->opens <= cycle;
     *stream->valid = stream->offered;
     if (stream->offered) {
-        size_t size = stream->port->size;
+        size_t size = stream->size;
         uint64_t slot = ring->count & ring->mask;
-        hw_copy(stream->data->value, ring->words + slot * size, size);
+        hw_copy(stream->data_bytes, ring->words + slot * size, size);
         *stream->last = ring->stamps[slot] & 1;
     } else if (rtl->junk) {
         hw_pin_write_junk(stream->data, &rtl->random);
@@ -62,7 +57,8 @@ static void drive_output(AxiStream *stream, uint64_t cycle)
     *stream->ready = stream->opens <= cycle;
 }
 
-static void violation(RtlInstance *rtl, const AxiStream *stream, const char *what)
+__attribute__((cold)) static void violation(RtlInstance *rtl, const AxiStream *stream,
+                                            const char *what)
 {
     hw_rtl_fail(rtl, rtl->instance->cycle, "protocol violation on", "%s: %s", stream->port->name,
                 what);
@@ -74,7 +70,7 @@ static void check_held(RtlInstance *rtl, const AxiStream *stream)
         violation(rtl, stream, "TVALID was withdrawn before TREADY");
     else if (*stream->last != stream->word_last)
         violation(rtl, stream, "TLAST changed while TVALID waited for TREADY");
-    else if (memcmp(stream->data->value, stream->word, stream->port->size) != 0)
+    else if (memcmp(stream->data_bytes, stream->word, stream->size) != 0)
         violation(rtl, stream, "TDATA changed while TVALID waited for TREADY");
 }
 
@@ -83,10 +79,10 @@ static void note_offer(AxiStream *stream, uint64_t cycle)
     stream->offered = true;
     stream->since = cycle;
     stream->word_last = *stream->last;
-    hw_copy(stream->word, stream->data->value, stream->port->size);
+    hw_copy(stream->word, stream->data_bytes, stream->size);
 }
 
-static void deliver(RtlInstance *rtl, AxiStream *stream, uint64_t wanted, uint64_t cycle)
+static inline void deliver(RtlInstance *rtl, AxiStream *stream, uint64_t wanted, uint64_t cycle)
 {
     HwPort *port = stream->port;
     if (port->ring.count < port->ring.writable && !stream->word_last)
@@ -121,8 +117,8 @@ static bool sample_output(RtlInstance *rtl, AxiStream *stream, uint64_t cycle)
 void hw_axi_streams_drive(RtlInstance *rtl)
 {
     uint64_t cycle = rtl->instance->cycle;
-    for (AxiStream *stream = rtl->streams, *end = streams_end(rtl); stream < end; stream++) {
-        if (stream->port->is_output)
+    for (AxiStream *stream = rtl->streams; stream < rtl->streams_end; stream++) {
+        if (stream->is_output)
             drive_output(stream, cycle);
         else
             drive_input(rtl, stream, cycle);
@@ -133,9 +129,9 @@ bool hw_axi_streams_sample(RtlInstance *rtl)
 {
     uint64_t cycle = rtl->instance->cycle;
     bool moved = false;
-    for (AxiStream *stream = rtl->streams, *end = streams_end(rtl); stream < end; stream++) {
-        moved |= stream->port->is_output ? sample_output(rtl, stream, cycle)
-                                         : sample_input(rtl, stream, cycle);
+    for (AxiStream *stream = rtl->streams; stream < rtl->streams_end; stream++) {
+        moved |= stream->is_output ? sample_output(rtl, stream, cycle)
+                                   : sample_input(rtl, stream, cycle);
         if (!stream->miss)
             continue;
         if (*stream->miss && rtl->shadow)
@@ -148,7 +144,7 @@ bool hw_axi_streams_sample(RtlInstance *rtl)
 void hw_axi_streams_collect(RtlInstance *rtl)
 {
     uint64_t cycle = rtl->instance->cycle;
-    for (AxiStream *stream = rtl->streams, *end = streams_end(rtl); stream < end; stream++) {
+    for (AxiStream *stream = rtl->streams; stream < rtl->streams_end; stream++) {
         if (!stream->committed)
             continue;
         if (stream->offered || stream->opens > cycle) {
@@ -163,8 +159,8 @@ void hw_axi_streams_collect(RtlInstance *rtl)
 uint64_t hw_axi_streams_next_change(RtlInstance *rtl)
 {
     uint64_t change = HW_NEVER;
-    for (const AxiStream *stream = rtl->streams; stream < streams_end(rtl); stream++) {
-        bool matters = stream->offered == stream->port->is_output;
+    for (const AxiStream *stream = rtl->streams; stream < rtl->streams_end; stream++) {
+        bool matters = stream->offered == stream->is_output;
         if (matters && stream->opens < change)
             change = stream->opens;
     }
@@ -174,10 +170,10 @@ uint64_t hw_axi_streams_next_change(RtlInstance *rtl)
 const HwPort *hw_axi_streams_waited_on(const RtlInstance *rtl)
 {
     const HwPort *starved = NULL;
-    for (const AxiStream *stream = rtl->streams; stream < streams_end(rtl); stream++) {
-        if (stream->port->is_output && stream->offered && !stream->commit)
+    for (const AxiStream *stream = rtl->streams; stream < rtl->streams_end; stream++) {
+        if (stream->is_output && stream->offered && !stream->commit)
             return stream->port;
-        bool waits = stream->port->is_output ? stream->offered : !stream->offered && *stream->ready;
+        bool waits = stream->is_output ? stream->offered : !stream->offered && *stream->ready;
         if (waits && !starved)
             starved = stream->port;
     }

@@ -136,7 +136,7 @@ static void reset(RtlInstance *rtl)
 }
 
 typedef struct {
-    bool active, began;
+    bool active, began, moved;
 } Step;
 
 static Step step(RtlInstance *rtl)
@@ -158,7 +158,7 @@ static Step step(RtlInstance *rtl)
         hw_rtl_begin(rtl);
     if (*taps->recapture && rtl->shadow)
         hw_shadow_log_recapture(rtl->shadow);
-    step.active |= hw_axi_streams_sample(rtl);
+    step.moved = hw_axi_streams_sample(rtl);
     if (*taps->end)
         hw_rtl_end(rtl);
     if (bus_in_use)
@@ -196,12 +196,12 @@ static void run(HwInstance *instance)
     for (unsigned calm = 0;;) {
         hw_timed_sync(&instance->timed, instance->cycle);
         Step done = step(rtl);
-        calm = done.active || instance->opaque ? 0 : calm + 1;
+        calm = done.active || done.moved || instance->opaque ? 0 : calm + 1;
         if (rtl->failed) {
             hw_instance_block(instance, HW_NEVER);
         } else if (calm >= settling) {
             instance->cycle = skip_idle_cycles(rtl);
-        } else if (done.began && instance->free_running) {
+        } else if (done.began && !done.moved && instance->free_running) {
             instance->cycle += hw_timed_rest(&instance->timed, instance->cycle, rtl->changed) + 1;
             rtl->changed = false;
         } else {

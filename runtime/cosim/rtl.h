@@ -29,8 +29,11 @@ typedef struct {
 // The far end of one stream's pins.
 typedef struct {
     HwPort *port;
+    bool is_output; // these two are the port's, kept at hand
+    size_t size;
     uint8_t *valid, *ready, *last;
     const HwPin *data;
+    void *data_bytes;
     const uint8_t *miss, *commit; // taps of a polled stream
     unsigned char *word;          // the one on offer
     bool word_last;
@@ -53,7 +56,7 @@ struct RtlInstance {
     const uint8_t *interrupt, *exit;
     const HwPin *exit_status;
     AxiLite bus;
-    AxiStream *streams;
+    AxiStream *streams, *streams_end;
     Taps taps;
     bool has_output_registers;
     bool failed;

@@ -93,11 +93,16 @@ static void bind_stream(RtlInstance *rtl, AxiStream *stream, HwPort *port)
     if (!hw_model_pin(&rtl->model, "%s_TDATA", prefix) &&
         (port->element || hw_model_pin(&rtl->model, "%s_0_TDATA", prefix)))
         prefix = sim_format(sim, "%s_%zu", prefix, port->element);
-    *stream = (AxiStream){.port = port, .word = sim_alloc(sim, port->size), .opens = HW_NEVER};
+    *stream = (AxiStream){.port = port,
+                          .is_output = port->is_output,
+                          .size = port->size,
+                          .word = sim_alloc(sim, port->size),
+                          .opens = HW_NEVER};
     if (!prefix)
         return;
     Direction forward = port->is_output ? OUTPUT : INPUT;
     stream->data = pin(rtl, prefix, "_TDATA", 8 * port->size, forward);
+    stream->data_bytes = stream->data ? stream->data->value : NULL;
     stream->valid = wire(rtl, prefix, "_TVALID", forward);
     stream->last = wire(rtl, prefix, "_TLAST", forward);
     stream->ready = wire(rtl, prefix, "_TREADY", port->is_output ? INPUT : OUTPUT);
@@ -139,7 +144,10 @@ bool hw_rtl_bind(RtlInstance *rtl)
     bind_bus(rtl);
     bind_taps(rtl);
     rtl->streams = sim_alloc(instance->sim, instance->port_count * sizeof *rtl->streams);
-    for (size_t i = 0; rtl->streams && i < instance->port_count; i++)
+    if (!rtl->streams)
+        return false;
+    rtl->streams_end = rtl->streams + instance->port_count;
+    for (size_t i = 0; i < instance->port_count; i++)
         bind_stream(rtl, &rtl->streams[i], &instance->ports[i]);
     return !sim_failed(instance->sim);
 }

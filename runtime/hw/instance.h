@@ -100,6 +100,8 @@ struct HwInstance {
 
     bool must_recapture; // the model's firing has not made a blocking read yet
     HwRest rest;
+    bool wakes_at_once;      // it is blocked on one stream, and need not be woken at an edge
+    bool woke_peer;          // it has woken such an instance, which may not have run yet
     bool dozing;             // it is blocked, and a register access must wake it
     const HwPort *waited_on; // what it is blocked on, if that is a stream
     const char *where;       // the source line that it is blocked at, or last polled from
@@ -166,4 +168,4 @@ void hw_model_call(const HwInstance *instance);
 // ---- report.c ----
 
 // A SimDescribeFn for a blocked instance.
-void hw_instance_describe(const void *instance, FILE *out);
+void hw_instance_describe(const void *subject, FILE *out);

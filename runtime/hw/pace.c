@@ -2,6 +2,15 @@
 // and RTL use too.
 #include "hw/world.h"
 
+// The peer usually blocks again at once, and then time need not move at all.
+static void yield_to_peer(HwInstance *instance)
+{
+    instance->woke_peer = false;
+    hw_engine_set_priority(instance->process, SIM_PRIORITY_DEFAULT);
+    sim_wait(instance->sim, 0);
+    hw_engine_set_priority(instance->process, HW_PRIORITY_EDGE);
+}
+
 void hw_timed_catch_up(HwTimed *timed, uint64_t cycle)
 {
     HwInstance *instance = hw_instance_of(timed);
@@ -11,6 +20,8 @@ void hw_timed_catch_up(HwTimed *timed, uint64_t cycle)
         timed->barrier =
             sim_clock_cycle_from(instance->clock, hw_world_barrier(instance->world, time));
     }
+    if (instance->woke_peer && time > hw_engine_now(instance->sim))
+        yield_to_peer(instance);
     SimTime next = sim_next_time(instance->sim);
     if (time > next) {
         hw_instance_arrive(instance, cycle);

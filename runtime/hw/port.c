@@ -24,7 +24,7 @@ bool hw_port_make_ring(HwPort *port, uint64_t words)
 }
 
 // Widens the inline path to all that the far end has settled.
-static void refresh(HwPort *port)
+static inline void refresh(HwPort *port)
 {
     const HwPort *peer = port->peer;
     HwStream *ring = &port->ring;
@@ -78,7 +78,11 @@ void hw_port_notify(HwPort *port, uint64_t cycle)
     if (!port->awaited)
         return;
     port->awaited = false;
-    sim_wake_at(port->instance->process, hw_instance_edge(port->instance, cycle));
+    HwInstance *instance = port->instance;
+    if (instance->wakes_at_once)
+        sim_wake(instance->process);
+    else
+        sim_wake_at(instance->process, hw_instance_edge(instance, cycle));
 }
 
 uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
@@ -90,7 +94,13 @@ uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
         hw_port_await(port);
         instance->waited_on = port;
         instance->where = where;
+        // Its next step is this transfer, whose cycle the ring will tell. So it need not wait for
+        // that edge, and can take the engine's short path: this instant, at the default priority.
+        instance->wakes_at_once = true;
+        hw_engine_set_priority(instance->process, SIM_PRIORITY_DEFAULT);
         sim_block(instance->sim, hw_instance_describe, instance, where);
+        hw_engine_set_priority(instance->process, HW_PRIORITY_EDGE);
+        instance->wakes_at_once = instance->woke_peer = false;
         instance->waited_on = NULL;
         instance->timed.quiet = 0;
     }
@@ -98,7 +108,7 @@ uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
 }
 
 // Lets the far end of a FIFO see the transfer just made in `cycle`.
-static void pass_on(HwPort *port, uint64_t cycle)
+static inline void pass_on(HwPort *port, uint64_t cycle)
 {
     HwPort *peer = port->peer;
     uint64_t visible = cycle + 1;
@@ -111,10 +121,12 @@ static void pass_on(HwPort *port, uint64_t cycle)
     if (peer->awaited) {
         hw_port_notify(peer, visible);
         port->instance->timed.quiet = 0;
+        port->instance->woke_peer |= peer->instance->wakes_at_once;
     }
 }
 
-static void announce(HwPort *port, uint64_t wanted, uint64_t cycle, const void *word, bool last)
+static inline void announce(HwPort *port, uint64_t wanted, uint64_t cycle, const void *word,
+                            bool last)
 {
     HwInstance *instance = port->instance;
     if (port->ring.count == 1)

@@ -213,11 +213,11 @@ static void print_bottleneck(const HwWorld *world, FILE *out)
     const HwPort *port = worst_stream(busiest);
     fputs("\nbottleneck: ", out);
     if (port && busy <= 60 && use_of(port)->waited) {
+        fprintf(out, "the stream %s, %s ", port->name, port->is_output ? "to" : "from");
         if (port->peer)
-            fprintf(out, "the FIFO of depth %" PRIu64 " between %s and %s", port->ring.depth,
-                    port->name, port->peer->name);
+            fprintf(out, "%s through a FIFO of depth %" PRIu64, port->peer->name, port->ring.depth);
         else
-            fprintf(out, "the host's end of %s", port->name);
+            fputs("the host", out);
         fprintf(out, "; the busiest kernel, %s, is busy in only %.1f%% of its cycles\n",
                 busiest->name, busy);
         return;

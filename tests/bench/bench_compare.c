@@ -1,5 +1,6 @@
-// Times hwkit beside its peers and prints the ratios: bench_compare [kernel|model|turnaround]...
-// Each time is the least of several runs, taken in turns with the peer's.
+// Times hwkit beside its peers and prints the ratios: bench_compare
+// [kernel|model|turnaround|levels]... Each time is the least of several runs, taken in turns with
+// the peer's.
 #include "base/files.h"
 #include "base/tool.h"
 
@@ -60,7 +61,7 @@ static void print_heading(const char *title, const char *peer)
 
 static void print_ratio(double ratio, double target)
 {
-    printf(" %7.1fx %6.0fx%s\n", ratio, target, ratio >= target ? "" : "  missed");
+    printf(" %7.2fx %6gx%s\n", ratio, target, ratio >= target ? "" : "  missed");
     fflush(stdout);
 }
 
@@ -192,13 +193,67 @@ static void compare_turnaround(void)
     print_row("with nothing changed", unchanged.wall * 1e3, stock.wall * 1e3, 20);
 }
 
+// CPU ns per operation of bench_<name> under `hwkit sim`, without the cost of starting.
+static double time_level(const char *name, const char *level, unsigned count, double operations)
+{
+    Cost costs[2] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}};
+    for (int round = 0; round < 2 * ROUNDS; round++) {
+        g_autofree char *arguments =
+            g_strdup_printf("sim tests/bench/bench_%s.c -I components --level %s -- %u", name,
+                            level, round % 2 * count);
+        g_autoptr(Tool) hwkit = our_command("hwkit", arguments);
+        tool_set_directory(hwkit, SOURCE_DIRECTORY);
+        run_timed(hwkit, &costs[round % 2]);
+    }
+    return (costs[1].cpu - costs[0].cpu) * 1e9 / (count * operations);
+}
+
+// CPU ns per cycle.
+static double time_bare_fir(void)
+{
+    g_autoptr(TempDir) work = temp_dir_new();
+    Cost untimed = {INFINITY, INFINITY}, cost = untimed;
+    g_autoptr(Tool) extract = our_command("hwkit", "extract");
+    tool_add(extract, SOURCE_DIRECTORY "/components/fir/fir.c", "-o", work, NULL);
+    run_timed(extract, &untimed);
+    g_autoptr(Tool) verilator =
+        command("verilator", "verilator",
+                "--cc --exe --build -O3 --x-assign fast --x-initial fast -MAKEFLAGS OPT_FAST=-O2 "
+                "fir/fir.v");
+    tool_add(verilator, SOURCE_DIRECTORY "/tests/bench/peer_bare_fir.cpp", NULL);
+    tool_set_directory(verilator, work);
+    run_timed(verilator, &untimed);
+    g_autofree char *program = g_build_filename(work, "obj_dir", "Vfir", NULL);
+    for (int round = 0; round < ROUNDS; round++) {
+        g_autoptr(Tool) bare = command(program, "verilator", "3000000");
+        run_timed(bare, &cost);
+    }
+    return cost.cpu * 1e9 / 3e6;
+}
+
+static void compare_levels(void)
+{
+    print_heading("Timed components, CPU ns", "rtl");
+    double fir_rtl = time_level("fir", "rtl", 3000, 1000);
+    print_row("FIR, per sample", time_level("fir", "timed", 20000, 1000), fir_rtl, 4);
+    print_row("peak_power, per sample", time_level("peak_power", "timed", 10000, 1000),
+              time_level("peak_power", "rtl", 3000, 1000), 4);
+    double affine_timed = time_level("affine", "timed", 2000000, 1);
+    print_row("affine, per launch", affine_timed, time_level("affine", "rtl", 200000, 1), 4);
+    print_heading("Timed against the model, CPU ns", "model");
+    print_row("affine, per launch", affine_timed, time_level("affine", "model", 2000000, 1), 0.5);
+    print_heading("--level rtl, CPU ns per cycle", "bare loop");
+    print_row("FIR", fir_rtl, time_bare_fir(), 0.7);
+}
+
 int main(int argc, char **argv)
 {
-    static const char *const names[] = {"kernel", "model", "turnaround", NULL};
-    static void (*const groups[])(void) = {compare_kernel, compare_model, compare_turnaround};
+    static const char *const names[] = {"kernel", "model", "turnaround", "levels", NULL};
+    static void (*const groups[])(void) = {compare_kernel, compare_model, compare_turnaround,
+                                           compare_levels};
     for (int i = 1; i < argc; i++) {
         if (!g_strv_contains(names, argv[i])) {
-            fputs("usage: bench_compare [kernel|model|turnaround]...\n", stderr);
+            fputs("usage: bench_compare [kernel|model|turnaround|levels]...\n", stderr);
             return STATUS_REFUSED;
         }
     }

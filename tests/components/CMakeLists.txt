@@ -33,3 +33,9 @@ compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs control)
 compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs feedback client)
 compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs polling first)
 compare_levels(${CMAKE_CURRENT_SOURCE_DIR}/designs scale)
+
+add_test(NAME components.profile COMMAND hwkit_cli sim ${CMAKE_CURRENT_SOURCE_DIR}/designs/uneven.c
+         --level timed --profile -)
+set_tests_properties(components.profile PROPERTIES PASS_REGULAR_EXPRESSION
+  "fast +timed +[0-9]+ +[0-9].[0-9]% +0.0% +9[0-9].[0-9]%.*fast.out +200 +0.0[0-9]+ +[0-9]+  4 of 4.*\
+bottleneck: slow, busy in (99.[0-9]|100.0)% of its cycles, mostly in the loop at [^\n]*uneven.c:1[0-9]")

@@ -81,11 +81,11 @@ enum { HW_INTERRUPT_DONE = 1 << 0, HW_INTERRUPT_READY = 1 << 1 };
     function(&(c)->base, (c)->field, HOST_POINTER_TO_(__typeof__((c)->field[0]), values), \
              (n) * sizeof(c)->field[0], SIM_HERE)
 
-void host_field_write(HwComponent *component, const volatile void *field, const void *value,
+void host_field_write(HwComponent *component, const volatile void *place, const void *value,
                       size_t size, const char *where);
-void host_field_read(HwComponent *component, const volatile void *field, void *value, size_t size,
+void host_field_read(HwComponent *component, const volatile void *place, void *value, size_t size,
                      const char *where);
-uint32_t host_field_offset(HwComponent *component, const volatile void *field, const char *where);
+uint32_t host_field_offset(HwComponent *component, const volatile void *place, const char *where);
 void host_component_start(HwComponent *component, const char *where);
 void host_component_wait(HwComponent *component, const char *where);
 uint32_t host_bus_read(HwComponent *component, uint32_t offset, const char *where);
