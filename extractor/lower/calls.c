@@ -174,6 +174,10 @@ static bool is_shared(const Program *program, const Callee *callee)
             return directive->off;
         }
     }
+    // Such a helper usually counts on constant arguments, as those of hwkit_math.h do.
+    unsigned always = LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline"));
+    if (LLVMGetEnumAttributeAtIndex(callee->function, LLVMAttributeFunctionIndex, always))
+        return false;
     double growth =
         callee->has_loops || callee->called_outside_loops ? SHARED_GROWTH : SHARED_GROWTH_IN_LOOPS;
     return callee->size >= SHARED_SIZE && (callee->copies - 1) * callee->size >= growth;
@@ -191,6 +195,7 @@ bool choose_inlining(Program *program)
         g_autoptr(Flow) flow = flow_new(program, caller->function);
         caller->has_loops = flow->loops->len > 0;
         bool shared = is_shared(program, caller);
+        remove_attribute(caller->function, "alwaysinline");
         if (caller != entry)
             add_attribute(program, caller->function, shared ? "noinline" : "alwaysinline", 0);
         FOR_EACH (struct LLVMOpaqueValue, call, caller->calls) {

@@ -68,7 +68,6 @@ static void hide_all_but(Program *program, GHashTable *roots)
             continue;
         remove_attribute(function, "noinline");
         remove_attribute(function, "optnone");
-        remove_attribute(function, "alwaysinline");
         bool visible = g_hash_table_contains(roots, function);
         LLVMSetLinkage(function, visible ? LLVMExternalLinkage : LLVMInternalLinkage);
     }
