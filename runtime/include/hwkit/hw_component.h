@@ -20,7 +20,8 @@ typedef struct {
 
 // ---- The table ----
 
-#define HW_COMPONENT(Type, ...)                                                                 \
+#define HW_COMPONENT(Type, ...) HW_TABLE_(Type, __VA_ARGS__)
+#define HW_TABLE_(Type, ...)                                                                    \
     const HwType *hw_type_##Type(void);                                                         \
     const HwType *hw_type_##Type(void)                                                          \
     {                                                                                           \
@@ -48,10 +49,26 @@ typedef struct {
 #define HW_STREAM_IN(field) HW_STREAMS_(HW_ENTRY_STREAM_IN, field)
 #define HW_STREAM_OUT(field) HW_STREAMS_(HW_ENTRY_STREAM_OUT, field)
 
+// ---- Parameters ----
+
+// A component with parameters is a header without a guard, included once for each variant:
+//
+//     #define HW_VARIANT Fir8
+//     #define TAPS 8
+//     #include "fir.h"
+//
+// The header calls its type HW_SELF, wraps its other file-scope names in HW_OWN, so that
+// HW_OWN(on_start) is Fir8_on_start, and ends by undefining HW_VARIANT and its parameters.
+#define HW_SELF HW_VARIANT
+#define HW_OWN(name) HW_JOIN_(HW_VARIANT, _##name)
+#define HW_JOIN_(a, b) HW_PASTE_(a, b)
+#define HW_PASTE_(a, b) a##b
+
 // ---- Instances ----
 
 // A zeroed instance, which the simulation owns. Its level comes from HWKIT_LEVEL.
-#define HW_NEW(Type, sim, name, clock)                                \
+#define HW_NEW(Type, sim, name, clock) HW_NEW_(Type, sim, name, clock)
+#define HW_NEW_(Type, sim, name, clock)                               \
     __extension__({                                                   \
         extern const HwType *hw_type_##Type(void);                    \
         (Type *)hw_component_new(hw_type_##Type(), sim, name, clock); \
