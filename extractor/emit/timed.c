@@ -234,7 +234,7 @@ char *emit_timed(const Design *design, bool observes)
                      .observes = observes,
                      .sites = sites};
     FOR_EACH (Unit, unit, design->units)
-        if (unit->kind == UNIT_FLOAT || unit->kind == UNIT_DIVIDE)
+        if (unit->kind == UNIT_FLOAT)
             write_unit(&w, unit);
     write_static_memories(&w);
     if (timed_is_component(&w))

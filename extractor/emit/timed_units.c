@@ -62,12 +62,17 @@ static const char *float_result(TimedWriter *w, const Op *op, const char *logic)
     return logic;
 }
 
-static const char *division(TimedWriter *w, const Op *op, const char *logic)
+static const char *division(TimedWriter *w, const Op *op)
 {
     const char *dividend = timed_value(w, op->args[0]);
     const char *divisor = timed_value(w, op->args[1]);
-    return timed_text(w, "LIKELY(%s) ? (U(%u))(%s %% %s) << %u | %s / %s : %s", divisor, op->width,
-                      dividend, divisor, op->args[0]->width, dividend, divisor, logic);
+    unsigned width = op->args[0]->width, divisor_width = op->args[1]->width;
+    const char *excess =
+        divisor_width < width ? timed_text(w, "%s >> %u", dividend, divisor_width) : "0";
+    return timed_text(
+        w, "LIKELY(%s) ? (U(%u))(%s %% %s) << %u | %s / %s : (U(%u))%s << %u | (U(%u))~(U(%u))(%s)",
+        divisor, op->width, dividend, divisor, width, dividend, divisor, op->width, dividend, width,
+        width, width, excess);
 }
 
 const char *timed_unit_result(TimedWriter *w, const Op *op)
@@ -75,5 +80,5 @@ const char *timed_unit_result(TimedWriter *w, const Op *op)
     const char *a = timed_value(w, op->args[0]);
     const char *b = op->arg_count > 1 ? timed_value(w, op->args[1]) : "0";
     const char *logic = timed_text(w, "u%u(%s, %s)", op->unit->id, a, b);
-    return op->unit->kind == UNIT_DIVIDE ? division(w, op, logic) : float_result(w, op, logic);
+    return op->unit->kind == UNIT_DIVIDE ? division(w, op) : float_result(w, op, logic);
 }

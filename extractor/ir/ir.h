@@ -125,7 +125,9 @@ typedef enum {
     UNIT_UMUL,   // as OP_UMUL
     UNIT_SMUL,   // as OP_SMUL
     UNIT_DIVIDE, // unsigned (dividend, divisor): the remainder, as wide as the divisor, above
-                 // the quotient, as wide as the dividend
+                 // the quotient, as wide as the dividend. By zero, the remainder is the dividend's
+                 // low
+                 // bits and the quotient the complement of its other bits.
 } UnitKind;
 
 // A long operator: a pipeline of its own, which ops share. Its operands are registered on entry.

@@ -10,6 +10,7 @@ typedef LLVMValueRef Value;
 
 typedef struct {
     Kernel *kernel; // NULL while lowering operators
+    const Device *device;
     Diags *diags;
     LLVMContextRef context;
     LLVMModuleRef module;

@@ -43,6 +43,7 @@ static void program_start(Program *program, Design *design, Kernel *kernel, Diag
     configure_llvm();
     LLVMContextRef context = LLVMContextCreate();
     *program = (Program){kernel,
+                         design->device,
                          diags,
                          context,
                          NULL,

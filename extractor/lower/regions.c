@@ -2,7 +2,11 @@
 // be entered from elsewhere or is slow work that should be skipped when it is not needed.
 #include "lower/convert.h"
 
-enum { SLOW_WEIGHT = 10, SLOW_ACCESSES = 6 };
+enum {
+    SLOW_WEIGHT = 10,
+    SLOW_ACCESSES = 6,
+    CROWDING_ACCESSES = 32, // so many that a pipeline would be slower than skipping them
+};
 
 const Loop *loop_headed_by(const Block *block)
 {
@@ -15,16 +19,18 @@ static bool ends_in_call(const Block *block)
     return last && called_body(last);
 }
 
-static bool is_slow(const Block *block)
+static bool is_slow(const Block *block, bool in_pipeline)
 {
     unsigned accesses = 0;
     EACH_INSTRUCTION(instruction, block->ref)
     {
-        if (instruction_weight(instruction) >= SLOW_WEIGHT)
+        if (!in_pipeline && instruction_weight(instruction) >= SLOW_WEIGHT)
             return true;
-        accesses += LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+        if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
+            accesses += !LLVMIsAConstant(
+                LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL));
     }
-    return accesses >= SLOW_ACCESSES;
+    return accesses >= (in_pipeline ? CROWDING_ACCESSES : SLOW_ACCESSES);
 }
 
 // Whether a pipeline could be made of the blocks around this one, which splitting them would spoil.
@@ -48,7 +54,8 @@ static Region *region_to_join(const Flow *flow, const Block *block, bool repeats
             from->loop != block->loop || ends_in_call(from))
             return NULL;
     bool is_optional = block->predecessors->len == 1 && first->successors->len > 1;
-    if (is_optional && is_slow(block) && !may_be_pipelined(flow, block, repeats))
+    if (is_optional && is_slow(block, false) &&
+        is_slow(block, may_be_pipelined(flow, block, repeats)))
         return NULL;
     return first->region;
 }

@@ -19,6 +19,8 @@ enum {
     RAM_ACCESSES = 50,
     RAM_WEIGHT = 700,
     REGISTER_BYTES = 1024,
+    DOUBLED_TRIPS = 128, // when two iterations at once would use both ports of each RAM
+    DOUBLED_WEIGHT = 6,
     MAX_WEIGHT = 200000, // even on request
 };
 
@@ -149,6 +151,32 @@ static Directive *enclosing_pipeline(const Program *program, const Loop *loop, b
     return firing && !firing->off ? firing : NULL;
 }
 
+// A long loop that only copies or fills: each object once, and nothing carried but counters.
+static bool suits_doubling(const Program *program, const Loop *loop, Body body)
+{
+    if (!program->device->true_dual_port || loop->max_trips < DOUBLED_TRIPS ||
+        loop->max_trips % 2 || loop->blocks->len > 1 || body.must_stay ||
+        body.weight > DOUBLED_WEIGHT || loop_directive(program, loop, DIRECTIVE_PIPELINE))
+        return false;
+    unsigned loads = 0, stores = 0;
+    EACH_INSTRUCTION(instruction, loop->header->ref)
+    {
+        Value next = LLVMIsAPHINode(instruction) ? phi_input(instruction, loop->latch) : NULL;
+        bool steps = next && (opcode_of(next) == LLVMAdd || opcode_of(next) == LLVMGetElementPtr) &&
+                     LLVMIsAConstant(LLVMGetOperand(next, 1));
+        if ((next && !steps) || LLVMIsACallInst(instruction))
+            return false;
+        loads += LLVMIsALoadInst(instruction) != NULL;
+        stores += LLVMIsAStoreInst(instruction) != NULL;
+        Value stored = LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+        if (stored && LLVMIsAFreezeInst(stored))
+            stored = LLVMGetOperand(stored, 0);
+        if (stored && loads && !LLVMIsALoadInst(stored))
+            return false;
+    }
+    return stores == 1 && loads <= 1;
+}
+
 // How many copies of the body to make: 1 to leave the loop alone.
 static uint64_t choose_copies(const Program *program, const Flow *flow, const Loop *loop,
                               bool fires)
@@ -170,6 +198,8 @@ static uint64_t choose_copies(const Program *program, const Flow *flow, const Lo
         return 1;
     if (enclosing_pipeline(program, loop, fires) || opens_pipeline(program, flow, loop, fires))
         return trips;
+    if (suits_doubling(program, loop, body))
+        return 2;
     if (!suits_pipeline(program, flow, loop) || trips > ALONE_TRIPS)
         return 1;
     return weight <= (body.ram_accesses ? TINY_WEIGHT : ALONE_WEIGHT) ? trips : 1;
