@@ -155,11 +155,15 @@ static const void *field_cell(CXCursor field)
     return overlaps ? MEMORY_CELL : intern_cx(clang_getCursorSpelling(field));
 }
 
+// Marked fields never come from hardware, so their cells already say all there is.
 static void set_fields(Analysis *analysis, CXType type)
 {
     g_autoptr(GArray) fields = type_fields(type_element(type));
     for (unsigned i = 0; i < fields->len; i++) {
         CXCursor field = g_array_index(fields, CXCursor, i);
+        const Symbol *symbol = field_symbol(analysis->context->symbol->unit, field);
+        if (symbol && symbol->is_marked)
+            continue;
         set(analysis, (Place){false, analysis->cells, field_cell(field)});
         set_fields(analysis, clang_getCursorType(field));
     }
@@ -210,7 +214,8 @@ static Place member_place(Analysis *analysis, Node *member)
     Node *base = member->child;
     bool is_arrow = node_is_arrow(member);
     bool is_hardware = is_arrow ? evaluate(analysis, base) : locate(analysis, base).is_hardware;
-    if (type_is_component(is_arrow ? type_pointee(base->type) : base->type))
+    // However a pointer to a component was come by, it leads to hardware.
+    if (is_arrow && type_is_component(type_pointee(base->type)))
         is_hardware = !g_str_equal(member->symbol->name, "base");
     return (Place){is_hardware && !member->symbol->is_marked, analysis->cells,
                    field_cell(member->symbol->cursor)};
@@ -228,14 +233,23 @@ static bool is_place(const Node *node)
            node->kind == CXCursor_ArraySubscriptExpr || node_is_unary(node, CXUnaryOperator_Deref);
 }
 
+// A literal, a struct that a call returned, or a choice made when compiling.
+static Place other_place(Analysis *analysis, Node *node)
+{
+    Place place = memory_place(analysis, false);
+    if (evaluate(analysis, node))
+        set(analysis, place);
+    if (is_one_of(unit_token(node->unit, node->first)->text, "_Generic __builtin_choose_expr"))
+        FOR_EACH_CHILD(choice, node)
+    place.is_hardware |= !choice->unevaluated && locate(analysis, choice).is_hardware;
+    return place;
+}
+
 static Place locate(Analysis *analysis, Node *node)
 {
     node = node_bare(node);
-    if (!is_place(node)) { // a literal, or a struct that a call returned
-        if (evaluate(analysis, node))
-            set(analysis, memory_place(analysis, false));
-        return memory_place(analysis, false);
-    }
+    if (!is_place(node))
+        return other_place(analysis, node);
     if (node->kind == CXCursor_DeclRefExpr) {
         SymbolKind kind = node->symbol->kind;
         return kind == SYMBOL_VARIABLE || kind == SYMBOL_PARAMETER
@@ -429,6 +443,18 @@ static bool evaluate_conversion(Analysis *analysis, Node *node)
     return value || (is_integer && node_uncast(operand)->kind != CXCursor_IntegerLiteral);
 }
 
+// libclang has no kind for these, nor for designators or `a ?: b`.
+static bool evaluate_builtin(Analysis *analysis, Node *node)
+{
+    const char *name = unit_token(node->unit, node->first)->text;
+    if (g_str_equal(name, "__builtin_va_arg"))
+        return node->type.kind == CXType_Pointer && analysis->context->arguments;
+    if (node->child && *name == '_' && strstr(name, "atomic_") && !strstr(name, "load") &&
+        evaluate(analysis, node->child))
+        add_write_fault(analysis, node, node->child);
+    return evaluate_children(analysis, node);
+}
+
 // Follows the node's effects, and says whether its value may point into hardware.
 static bool evaluate(Analysis *analysis, Node *node)
 {
@@ -445,6 +471,9 @@ static bool evaluate(Analysis *analysis, Node *node)
     case CXCursor_CallExpr: return evaluate_call(analysis, node);
     case CXCursor_InitListExpr: return evaluate_list(analysis, node);
     case CXCursor_VarDecl:
+        if (node->type.kind == CXType_VariableArray)
+            FOR_EACH_CHILD(bound, node)
+        evaluate(analysis, bound);
         if (node->initializer && evaluate(analysis, node->initializer))
             set(analysis, variable_place(analysis, node->symbol));
         return false;
@@ -465,10 +494,8 @@ static bool evaluate(Analysis *analysis, Node *node)
         evaluate(analysis, node->child);
         return (int)evaluate(analysis, node->child->next) |
                evaluate(analysis, node_last_child(node));
+    case CXCursor_UnexposedExpr: return evaluate_builtin(analysis, node);
     default:
-        if (node->kind == CXCursor_UnexposedExpr && node->type.kind == CXType_Pointer &&
-            token_is(node->unit, node->first, "__builtin_va_arg"))
-            return analysis->context->arguments != 0;
         return evaluate_children(analysis, node) &&
                (node->kind != CXCursor_BinaryOperator || type_is_pointer_like(node->type));
     }

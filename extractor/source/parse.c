@@ -2,12 +2,10 @@
 // macros but the few in share/hwkit/extract/prelude.h, so every node has exact tokens.
 #include "base/support.h"
 #include "base/tool.h"
+#include "source/size_limits.h"
 #include "source/tree.h"
 
 #include <string.h>
-
-// Each limit is far above real code, and below what would exhaust clang's stack or ours.
-enum { MAX_TOKENS = 4000000, MAX_EXPRESSION_TOKENS = 8000, MAX_DEPTH = 2500 };
 
 typedef struct {
     Unit *unit;
@@ -241,7 +239,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     inner.link = &node->child;
     if (node->kind == CXCursor_FunctionDecl && node == node->symbol->definition)
         inner.function = node->symbol;
-    if (++inner.depth > MAX_DEPTH)
+    if (++inner.depth > MAX_NODE_DEPTH)
         inner.too_deep = node;
     else
         clang_visitChildren(cursor, visit, &inner);
@@ -251,38 +249,6 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
         node->kind == CXCursor_UnionDecl)
         items_group(builder->unit, node->child, NULL);
     return builder->too_deep ? CXChildVisit_Break : CXChildVisit_Continue;
-}
-
-static bool refuse_too_deep(SourcePos pos, Diags *diags)
-{
-    Diag *diag = diag_error(diags, "too-deep", pos, "this code is nested too deeply");
-    diag_hint(diag, "split it up; an expression may have %d tokens, and code may nest %d deep",
-              MAX_EXPRESSION_TOKENS, MAX_DEPTH);
-    return false;
-}
-
-// Chains of operators or of `else if` nest with no brackets, whose depth clang limits itself.
-static bool check_size(const Unit *unit, Diags *diags)
-{
-    if (unit->tokens->len > MAX_TOKENS) {
-        diag_error(diags, "too-large", token_pos(unit, MAX_TOKENS),
-                   "this file expands to more than %d tokens", MAX_TOKENS);
-        return false;
-    }
-    unsigned length = 0;
-    unsigned branches = 0;
-    for (unsigned i = 1; i + 1 < unit->tokens->len; i++) {
-        const Token *token = unit_token(unit, i);
-        if (is_one_of(token->text, "; , { }"))
-            length = 0;
-        else if (token->kind != LEXEME_QUOTED)
-            length++;
-        if (token_is(unit, i, "if"))
-            branches = token_is(unit, i - 1, "else") ? branches + 1 : 0;
-        if (length > MAX_EXPRESSION_TOKENS || branches > MAX_DEPTH)
-            return refuse_too_deep(token_pos(unit, i), diags);
-    }
-    return true;
 }
 
 CXTranslationUnit parse_text(CXIndex index, struct CXUnsavedFile *files, unsigned file_count,
@@ -329,7 +295,7 @@ static bool report_errors(const Builder *builder, Diags *diags)
 
 bool unit_parse(Unit *unit, CXIndex index, Diags *diags)
 {
-    if (!check_size(unit, diags))
+    if (!unit_is_within_limits(unit, diags))
         return false;
     g_autofree char *prelude = support_path("share/hwkit/extract/prelude.h");
     struct CXUnsavedFile text = {"expanded.c", unit->expanded, strlen(unit->expanded)};
@@ -351,8 +317,10 @@ bool unit_parse(Unit *unit, CXIndex index, Diags *diags)
     if (!report_errors(&builder, diags))
         return false;
     clang_visitChildren(clang_getTranslationUnitCursor(unit->parsed), visit, &builder);
-    if (builder.too_deep)
-        return refuse_too_deep(node_pos(builder.too_deep), diags);
+    if (builder.too_deep) {
+        refuse_too_deep(node_pos(builder.too_deep), diags);
+        return false;
+    }
     items_group(unit, first, unit->items);
     return true;
 }

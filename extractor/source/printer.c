@@ -45,6 +45,8 @@ static void put(Printer *printer, const char *text, size_t length, SourcePos pos
         if (at_line_start(printer))
             g_array_append_val(printer->origins, pos);
         bool ends_line = text[i] == '\r' || text[i] == '\n';
+        while (ends_line && (ends_with(printer, " ") || ends_with(printer, "\t")))
+            g_string_truncate(printer->text, printer->text->len - 1);
         g_string_append_c(printer->text, ends_line ? '\n' : text[i] ? text[i] : ' ');
         if (ends_line) {
             printer->line_begin = printer->text->len;

@@ -43,6 +43,11 @@ static void run(Block *self)
     SIM_ONLY memset(self->table, 0, sizeof self->table); // refuse sim-write
     SIM_ONLY sscanf("1", "%d", &local); // refuse sim-write
     SIM_ONLY *(int *)(uintptr_t)&local = 0; // refuse sim-write
+    SIM_ONLY __atomic_fetch_add(&local, 1, __ATOMIC_RELAXED); // refuse sim-write
+    SIM_ONLY _Generic(0, int: local) = 1; // refuse sim-write
+    SIM_ONLY { char scratch[++local]; } // refuse sim-write
+    SIM_ONLY *strchr(self->text, 'a') = 0; // refuse sim-write
+    SIM_ONLY { Block snapshot = *self; snapshot.y++; }
     SIM_ONLY self->probe = &self->y;
     SIM_ONLY *self->probe = 3; // refuse sim-write
     SIM_ONLY *self->aimed_by_testbench = 3; // refuse sim-write

@@ -104,6 +104,8 @@ static void the_way_a_file_is_saved_changes_nothing(void **state)
     g_autofree char *windows = replace(PROGRAM, "\n", "\r\n");
     g_autofree char *marked = g_strconcat("\xef\xbb\xbf", windows, NULL);
     g_autofree char *unfinished = g_strndup(PROGRAM, strlen(PROGRAM) - 1);
+    g_autofree char *padded = replace(PROGRAM, "\n", " \t\n");
+    assert_same_extraction(PROGRAM, padded);
     assert_same_extraction(PROGRAM, marked);
     assert_same_extraction(PROGRAM, unfinished);
 
