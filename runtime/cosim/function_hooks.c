@@ -35,8 +35,8 @@ ACCESS_HOOKS(2)
 ACCESS_HOOKS(4)
 ACCESS_HOOKS(8)
 ACCESS_HOOKS(16)
-ACCESS_HOOK(loadN, size, size_t size)
-ACCESS_HOOK(storeN, size, size_t size)
+ACCESS_HOOK(loadN, (size_t)size, long size)
+ACCESS_HOOK(storeN, (size_t)size, long size)
 
 __attribute__((weak)) void __asan_handle_no_return(void)
 {
