@@ -35,6 +35,7 @@ static void read_table(HwInstance *instance)
                 refuse_table(instance, "lists this field twice: ", entry->name);
         if (entry->kind == HW_ENTRY_STREAM_IN || entry->kind == HW_ENTRY_STREAM_OUT)
             instance->port_count += entry->size / sizeof(HwStream *);
+        instance->master_count += entry->kind == HW_ENTRY_MASTER;
     }
     if (!instance->kernel)
         refuse_table(instance, "needs HW_ON_START or HW_FREE_RUNNING", "");
@@ -116,7 +117,8 @@ static bool init_port(HwPort *port, HwInstance *instance, const HwEntry *entry,
 static bool init_ports(HwInstance *instance)
 {
     instance->ports = sim_alloc(instance->sim, instance->port_count * sizeof *instance->ports);
-    instance->timed.streams = sim_alloc(instance->sim, instance->port_count * sizeof(HwStream *));
+    size_t channels = instance->port_count + instance->master_count * HWKIT_CHANNELS;
+    instance->timed.streams = sim_alloc(instance->sim, channels * sizeof(HwStream *));
     if (!instance->ports || !instance->timed.streams)
         return false;
     const HwType *type = instance->type;
@@ -211,13 +213,14 @@ HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *n
     sim_probe_init(&instance->stream_probe, &component->obj, "stream");
     sim_probe_init(&instance->bus_probe, &component->obj, "bus");
     sim_probe_init(&instance->control_probe, &component->obj, "control");
+    sim_probe_init(&instance->memory_probe, &component->obj, "memory");
     hw_bell_init(&instance->done_bell, world);
     hw_bell_init(&instance->interrupt_bell, world);
 
     // A refused instance is still made whole, so that the caller can go on to sim_run.
     read_table(instance);
     choose_level(instance);
-    if (!init_state(instance) || !init_ports(instance))
+    if (!init_state(instance) || !init_ports(instance) || !hw_masters_init(instance))
         return NULL;
     hw_world_add(world, instance);
     if (!sim_failed(sim) && instance->level->attach)

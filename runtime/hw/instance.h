@@ -9,6 +9,7 @@
 #include "hw/bell.h"
 #include "hw/control.h"
 #include "hw/engine.h"
+#include "hw/master.h"
 #include "hw/port.h"
 #include "hw/settings.h"
 
@@ -17,11 +18,14 @@
 
 typedef struct HwWorld HwWorld;
 
-// Within an instant, clock edges come first, then the models that shadow them, then the wake-ups of
-// the testbench.
+// Within an instant, clock edges come first, then the models that shadow them, then bursts on their
+// way to memory, then the wake-ups of the testbench.
 enum {
     HW_PRIORITY_EDGE = SIM_PRIORITY_MIN,
     HW_PRIORITY_SHADOW,
+    HW_PRIORITY_BURST_DUE,
+    HW_PRIORITY_BURSTS,
+    HW_PRIORITY_GRANT,
     HW_PRIORITY_RING,
     HW_PRIORITY_WAKE,
 };
@@ -91,6 +95,8 @@ struct HwInstance {
 
     HwPort *ports;
     size_t port_count;
+    HwMaster *masters;
+    size_t master_count;
     HwRegisterFile registers;
     HwControl control;
     HwBell done_bell, interrupt_bell;
@@ -108,7 +114,7 @@ struct HwInstance {
 
     uint64_t launches, launch_cycles, begin_cycle;
     struct HwKernelUse *use; // for the profile
-    SimProbe stream_probe, bus_probe, control_probe;
+    SimProbe stream_probe, bus_probe, control_probe, memory_probe;
 };
 
 static inline HwInstance *hw_instance_of(HwTimed *timed)
@@ -121,12 +127,14 @@ static inline SimTime hw_instance_edge(const HwInstance *instance, uint64_t cycl
     return sim_clock_edge(instance->clock, cycle);
 }
 
-// How many words have moved, over all its streams.
+// How many words have moved, over all its streams and channels.
 static inline uint64_t hw_instance_words(const HwInstance *instance)
 {
     uint64_t words = 0;
     for (size_t i = 0; i < instance->port_count; i++)
         words += instance->ports[i].ring.count;
+    for (size_t i = 0; i < instance->master_count; i++)
+        words += instance->masters[i].transfers;
     return words;
 }
 

@@ -38,6 +38,8 @@ __attribute__((no_sanitize("undefined"))) void hw_model_call(const HwInstance *i
 {
     instance->kernel_process->runs_kernel = true;
     instance->kernel(instance->component); // its parameter is really a pointer to the user's type
+    if (instance->master_count && !instance->free_running)
+        hw_masters_check_finished(instance);
 }
 
 static void run_firings(HwInstance *instance)

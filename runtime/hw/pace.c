@@ -48,6 +48,10 @@ static void await_unsettled(HwInstance *instance)
     for (HwPort *port = instance->ports; port < instance->ports + instance->port_count; port++)
         if (!hw_port_settled(port))
             hw_port_await(port);
+    for (size_t i = 0; i < instance->master_count; i++)
+        for (unsigned channel = 0; channel < HWKIT_CHANNELS; channel++)
+            if (!hw_port_settled(&instance->masters[i].channels[channel]))
+                hw_port_await(&instance->masters[i].channels[channel]);
 }
 
 uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline)

@@ -48,6 +48,7 @@ typedef struct HwPort {
     const HwDesignPort *design; // NULL without glue
     size_t element;             // its flat index in an array of streams
     HwDma dma;
+    struct HwMaster *master; // if this is one of its channels, and no stream
 } HwPort;
 
 static inline HwPort *hw_port_of(HwStream *stream)

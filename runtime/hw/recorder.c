@@ -65,6 +65,12 @@ static void log_record(FILE *log, const Record *record)
         fprintf(log, "%s read 0x%02" PRIx32 " 0x%08" PRIx32 "\n", name, transfer->offset,
                 transfer->value);
         break;
+    case HW_TRANSFER_BURST_IN:
+    case HW_TRANSFER_BURST_OUT:
+        fprintf(log, "%s %s 0x%" PRIx64 " %zu bytes\n", transfer->port,
+                transfer->kind == HW_TRANSFER_BURST_IN ? "load" : "store", transfer->address,
+                transfer->size);
+        break;
     case HW_TRANSFER_WRITE:
         fprintf(log, "%s write 0x%02" PRIx32 " 0x%08" PRIx32 " strobes 0x%x\n", name,
                 transfer->offset, transfer->value, transfer->strobes);
@@ -190,6 +196,7 @@ void hw_recorder_add(HwRecorder *recorder, HwInstance *instance)
     sim_probe_listen(&instance->stream_probe, on_transfer, recorder);
     sim_probe_listen(&instance->bus_probe, on_transfer, recorder);
     sim_probe_listen(&instance->control_probe, on_transfer, recorder);
+    sim_probe_listen(&instance->memory_probe, on_transfer, recorder);
     recorder->profiling = recorder->profiling && hw_profile_add(instance);
 }
 

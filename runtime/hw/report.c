@@ -24,6 +24,8 @@ SimTime hw_instance_last_transfer(const HwInstance *instance)
     for (size_t i = 0; i < instance->port_count; i++)
         if (instance->ports[i].ring.count)
             cycle = hw_later(cycle, instance->ports[i].ring.next - 1);
+    for (size_t i = 0; i < instance->master_count; i++)
+        cycle = hw_later(cycle, instance->masters[i].link.last_write);
     return hw_instance_edge(instance, cycle);
 }
 

@@ -30,6 +30,9 @@ static SimTime last_progress(const HwWorld *world, bool attended)
         for (size_t i = 0; i < instance->port_count; i++)
             if (attended || !instance->ports[i].peer)
                 time = hw_later(time, hw_instance_edge(instance, instance->ports[i].ring.next));
+        // Not loads, or polling a flag in memory would be progress.
+        for (size_t i = 0; attended && i < instance->master_count; i++)
+            time = hw_later(time, hw_instance_edge(instance, instance->masters[i].link.last_write));
     }
     return time;
 }
@@ -157,6 +160,17 @@ void hw_world_add(HwWorld *world, HwInstance *instance)
     // Only `--level INSTANCE=LEVEL` needs to know the names.
     if (world->settings.levels && strchr(world->settings.levels, '='))
         sim_result_add(sim_format(instance->sim, "instance:%s", instance->name), 1);
+}
+
+SimEvent *hw_daemon_event(Simulation *sim, const char *description, SimFn fn, void *arg,
+                          int priority)
+{
+    SimEvent *event = sim_event_new(sim, description, fn, arg);
+    if (event) {
+        sim_event_set_daemon(event, true);
+        sim_event_set_priority(event, priority);
+    }
+    return event;
 }
 
 void hw_set_progress_limit(Simulation *sim, uint64_t cycles)

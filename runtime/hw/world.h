@@ -13,6 +13,7 @@ struct HwWorld {
     unsigned bell_count;
     HwBell *due_bells;
     SimEvent *wake_event;
+    struct HwDueLinks *due_links;
 
     // No instance runs ahead past a multiple of the quantum, so at each one all levels agree on
     // what has happened, and the progress limit ends them alike.
@@ -29,6 +30,10 @@ struct HwWorld {
 // Made on first use. NULL if memory ran out.
 HwWorld *hw_world_of(Simulation *sim);
 void hw_world_add(HwWorld *world, HwInstance *instance);
+
+// An event of the hardware's, which does not keep the run alive. NULL if memory ran out.
+SimEvent *hw_daemon_event(Simulation *sim, const char *description, SimFn fn, void *arg,
+                          int priority);
 
 // The first multiple of the quantum after `time`.
 static inline SimTime hw_world_barrier(const HwWorld *world, SimTime time)

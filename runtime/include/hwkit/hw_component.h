@@ -92,6 +92,7 @@ typedef enum {
     HW_ENTRY_OUT,
     HW_ENTRY_STREAM_IN,
     HW_ENTRY_STREAM_OUT,
+    HW_ENTRY_MASTER,
 } HwEntryKind;
 
 typedef struct {

@@ -2,9 +2,9 @@
 //
 //     sim_probe_listen(sim_probe_find(&dut->base.obj, "stream"), on_word, NULL);
 //
-// "stream" announces words, "bus" register accesses, and "control" starts, dones and the interrupt
-// line. The data is a HwTransfer. Kernels run ahead, so transfers are in order on each port but not
-// across ports, and `time` may lie after sim_now.
+// "stream" announces words, "bus" register accesses, "memory" the bursts of master ports, and
+// "control" starts, dones and the interrupt line. The data is a HwTransfer. Kernels run ahead, so
+// transfers are in order on each port but not across ports, and `time` may lie after sim_now.
 #pragma once
 
 #include <hwkit/sim.h>
@@ -17,6 +17,8 @@ typedef enum {
     HW_TRANSFER_START,
     HW_TRANSFER_DONE,
     HW_TRANSFER_INTERRUPT,
+    HW_TRANSFER_BURST_IN,
+    HW_TRANSFER_BURST_OUT,
 } HwTransferKind;
 
 typedef struct {
@@ -34,4 +36,6 @@ typedef struct {
     // A register access. `value` is also the new level of the interrupt line.
     uint32_t offset, value;
     unsigned strobes;
+    // A burst, as it leaves for its target. It has `port` and `size` too.
+    uint64_t address;
 } HwTransfer;

@@ -3,6 +3,8 @@
 
 #include <hwkit/host.h>
 #include <hwkit/hw_component.h>
+#include <hwkit/hw_master.h>
+#include <hwkit/hw_memory.h>
 #include <hwkit/hw_probe.h>
 #include <hwkit/hw_stream.h>
 #include <hwkit/sim.h>

@@ -1,0 +1,80 @@
+// What all targets share, and the host as a source of bursts.
+#include "hw/world.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+void hw_burst_answer(HwBurst *burst)
+{
+    burst->last = hw_later(burst->first, burst->last) + burst->way_back;
+    burst->first += burst->way_back;
+    burst->answered(burst);
+}
+
+void hw_burst_fail(const HwTarget *target, const HwBurst *burst, const char *format, ...)
+{
+    char cycle[32] = "";
+    if (burst->clock)
+        snprintf(cycle, sizeof cycle, " in cycle %" PRIu64,
+                 sim_clock_cycle_at(burst->clock, burst->issued));
+    char *message;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&message, format, arguments) < 0)
+        message = NULL;
+    va_end(arguments);
+    sim_fail(target->obj.sim, "%s %s %" PRIu64 " bytes at 0x%" PRIx64 "%s, %s", burst->port,
+             burst->is_write ? "writes" : "reads", burst->size, burst->address, cycle,
+             message ? message : format);
+    free(message);
+}
+
+typedef struct {
+    HwBurst burst;
+    const HwTarget *target;
+    SimProcess *caller;
+    bool is_answered;
+} HostBurst;
+
+static void wake_host(HwBurst *burst)
+{
+    HostBurst *host = (HostBurst *)burst;
+    host->is_answered = true;
+    sim_wake(host->caller);
+}
+
+static void describe_host(const void *subject, FILE *out)
+{
+    const HostBurst *host = subject;
+    fprintf(out, "for %s to answer at 0x%" PRIx64, host->target->obj.name, host->burst.address);
+}
+
+void host_target_access(HwTarget *target, bool is_write, uint64_t address, void *data,
+                        uint64_t size, const char *where)
+{
+    Simulation *sim = target->obj.sim;
+    SimProcess *caller = sim_self(sim);
+    if (!caller)
+        sim_fail_at(sim, HW_STATUS_FAILED, where,
+                    "an access to %s takes time, so it belongs in a process (see sim_spawn)",
+                    target->obj.name);
+    if (!caller || !size)
+        return;
+    SimTime now = sim_now(sim);
+    HostBurst host = {.burst = {.is_write = is_write,
+                                .address = address,
+                                .size = size,
+                                .data = data,
+                                .port = sim_process_name(caller),
+                                .issued = now,
+                                .first = now,
+                                .last = now,
+                                .answered = wake_host},
+                      .target = target,
+                      .caller = caller};
+    target->access(target, &host.burst);
+    while (!host.is_answered)
+        sim_block(sim, describe_host, &host, where);
+    sim_wait_until(sim, hw_later(host.burst.last, sim_now(sim)));
+}

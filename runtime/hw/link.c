@@ -1,0 +1,243 @@
+#include "hw/link.h"
+
+#include "hw/world.h"
+
+#include <stdlib.h>
+
+// The links with a request in this instant.
+struct HwDueLinks {
+    SimEvent *event;
+    HwLink **links;
+    unsigned count, capacity;
+    unsigned made;
+};
+
+// ---- Sending requests on, in an order that no level can change ----
+
+static SimTime next_request_time(const HwLink *link)
+{
+    const HwRequest *read = link->reads.unsent;
+    const HwRequest *write = link->writes.unsent;
+    SimTime time = read ? read->burst.issued : SIM_NEVER;
+    return write && write->burst.issued < time ? write->burst.issued : time;
+}
+
+static void schedule(HwLink *link)
+{
+    SimTime time = next_request_time(link);
+    if (time < sim_event_time(link->event))
+        sim_event_reschedule(link->event, time);
+    link->instance->timed.quiet = 0;
+}
+
+static void send_due(HwLink *link, HwRequests *requests)
+{
+    HwRequest *request = requests->unsent;
+    if (!request || request->burst.issued > sim_now(link->obj.sim))
+        return;
+    requests->unsent = request->later;
+    HwBurst *burst = &request->burst;
+    if (burst->is_write)
+        link->last_write = sim_clock_cycle_at(burst->clock, burst->issued);
+    SIM_PROBE_NOTIFY(&link->instance->memory_probe,
+                     &(HwTransfer){
+                         .kind = burst->is_write ? HW_TRANSFER_BURST_OUT : HW_TRANSFER_BURST_IN,
+                         .cycle = sim_clock_cycle_at(burst->clock, burst->issued),
+                         .time = burst->issued,
+                         .stream = link->number,
+                         .port = burst->port,
+                         .size = burst->size,
+                         .address = burst->address,
+                     });
+    link->target->access(link->target, burst);
+}
+
+static int by_number(const void *a, const void *b)
+{
+    return (int)(*(HwLink *const *)a)->number - (int)(*(HwLink *const *)b)->number;
+}
+
+static void send_all_due(Simulation *sim, void *arg)
+{
+    struct HwDueLinks *due = arg;
+    if (due->count > 1)
+        qsort(due->links, due->count, sizeof(HwLink *), by_number);
+    for (unsigned i = 0; i < due->count && !sim_failed(sim); i++) {
+        HwLink *link = due->links[i];
+        send_due(link, &link->writes);
+        send_due(link, &link->reads);
+        schedule(link);
+    }
+    due->count = 0;
+}
+
+static void fall_due(Simulation *sim, void *arg)
+{
+    HwLink *link = arg;
+    struct HwDueLinks *due = link->instance->world->due_links;
+    due->links[due->count++] = link;
+    if (due->count == 1)
+        sim_event_schedule(due->event, sim_now(sim));
+}
+
+// Makes room for one more link to be due, and gives its number; 0 if memory ran out.
+static unsigned enrol(HwWorld *world)
+{
+    Simulation *sim = world->obj.sim;
+    if (!world->due_links)
+        world->due_links = sim_alloc(sim, sizeof *world->due_links);
+    struct HwDueLinks *due = world->due_links;
+    if (!due)
+        return 0;
+    if (!due->event)
+        due->event = hw_daemon_event(sim, "bursts", send_all_due, due, HW_PRIORITY_BURSTS);
+    if (due->made == due->capacity) {
+        sim_dealloc(due->links);
+        due->capacity = 2 * due->capacity + 4;
+        due->links = sim_alloc(sim, due->capacity * sizeof(HwLink *));
+    }
+    return due->event && due->links ? ++due->made : 0;
+}
+
+static void check_attached(SimObj *obj)
+{
+    if (!((HwLink *)obj)->target)
+        sim_fail_at(obj->sim, HW_STATUS_REFUSED, NULL,
+                    "the master port %s leads nowhere: give it a memory or a crossbar with "
+                    "hw_attach",
+                    obj->name);
+}
+
+bool hw_link_init(HwLink *link, HwInstance *instance, const char *name, unsigned word_bytes)
+{
+    static const SimObjOps ops = {.pre_sim = check_attached};
+    Simulation *sim = instance->sim;
+    *link = (HwLink){
+        .instance = instance,
+        .number = enrol(instance->world),
+        .word_bytes = word_bytes,
+        .stalls = sim_random_stream(sim, name),
+        .event = hw_daemon_event(sim, "a burst", fall_due, link, HW_PRIORITY_BURST_DUE),
+    };
+    sim_obj_init(&link->obj, sim, name, &ops);
+    return link->number && link->event;
+}
+
+// ---- The master's side ----
+
+uint64_t hw_link_grant(HwLink *link, HwAxiChannel channel, uint64_t offered)
+{
+    uint64_t index = link->transfers[channel]++ * HW_AXI_CHANNELS + channel;
+    return offered + hw_stall_cycles(link->stalls, link->instance->world->settings.stall, index);
+}
+
+static void note_answer(HwBurst *burst)
+{
+    HwRequest *request = (HwRequest *)burst;
+    HwLink *link = request->link;
+    request->is_answered = true;
+    burst->first = hw_later(burst->first, sim_now(link->obj.sim));
+    burst->last = hw_later(burst->last, burst->first);
+    link->on_answer(link);
+}
+
+static HwRequest *add_request(HwLink *link, bool is_write, uint64_t cycle, uint64_t address,
+                              unsigned words)
+{
+    size_t size = (size_t)words * link->word_bytes;
+    HwRequest *request = sim_alloc(link->obj.sim, sizeof *request + (size << is_write));
+    if (!request)
+        return NULL;
+    SimTime time = hw_instance_edge(link->instance, cycle);
+    request->burst = (HwBurst){.is_write = is_write,
+                               .address = address,
+                               .size = size,
+                               .data = request->bytes,
+                               .word_bytes = link->word_bytes,
+                               .port = link->obj.name,
+                               .clock = link->instance->clock,
+                               .issued = time,
+                               .source = link->number,
+                               .first = time,
+                               .last = time,
+                               .answered = note_answer};
+    request->link = link;
+    request->words = words;
+    HwRequests *requests = is_write ? &link->writes : &link->reads;
+    *(requests->first ? &requests->last->later : &requests->first) = request;
+    requests->last = request;
+    if (!requests->unsent)
+        requests->unsent = request;
+    schedule(link);
+    return request;
+}
+
+void hw_link_read(HwLink *link, uint64_t cycle, uint64_t address, unsigned words)
+{
+    add_request(link, false, cycle, address, words);
+}
+
+void hw_link_write(HwLink *link, uint64_t cycle, uint64_t address, unsigned words,
+                   const unsigned char *data, const uint64_t *strobes)
+{
+    HwRequest *request = add_request(link, true, cycle, address, words);
+    if (!request)
+        return;
+    memcpy(request->bytes, data, request->burst.size);
+    bool is_full = true;
+    for (unsigned word = 0; word < words; word++)
+        is_full &= strobes[word] == UINT64_MAX >> (64 - link->word_bytes);
+    if (is_full)
+        return;
+    bool *enable = (bool *)request->bytes + request->burst.size;
+    request->burst.enables = enable;
+    for (unsigned word = 0; word < words; word++)
+        for (unsigned byte = 0; byte < link->word_bytes; byte++)
+            *enable++ = strobes[word] >> byte & 1;
+}
+
+// The cycle from which a response that the target gave for `time` is valid.
+static uint64_t present(HwLink *link, HwRequests *requests, HwAxiChannel channel, SimTime time)
+{
+    uint64_t known = sim_clock_cycle_at(link->instance->clock, time) + 1;
+    uint64_t cycle = hw_link_grant(link, channel, hw_later(known, requests->next_cycle));
+    requests->next_cycle = cycle + 1;
+    return cycle;
+}
+
+static void retire(HwRequests *requests)
+{
+    HwRequest *request = requests->first;
+    requests->first = request->later;
+    sim_dealloc(request);
+}
+
+bool hw_link_next_word(HwLink *link, HwResponse *response, void *word)
+{
+    HwRequest *request = link->reads.first;
+    if (!request || !request->is_answered)
+        return false;
+    const HwBurst *burst = &request->burst;
+    unsigned index = request->delivered++;
+    SimTime time = burst->last;
+    if (burst->first < burst->last && request->words > 1)
+        time = burst->first + (burst->last - burst->first) * index / (request->words - 1);
+    size_t offset = (size_t)index * link->word_bytes;
+    *response = (HwResponse){present(link, &link->reads, HW_AXI_R, time), burst->address + offset,
+                             request->delivered == request->words};
+    hw_copy(word, request->bytes + offset, link->word_bytes);
+    if (response->last)
+        retire(&link->reads);
+    return true;
+}
+
+bool hw_link_next_written(HwLink *link, HwResponse *response)
+{
+    const HwRequest *request = link->writes.first;
+    if (!request || !request->is_answered)
+        return false;
+    *response = (HwResponse){present(link, &link->writes, HW_AXI_B, request->burst.last),
+                             request->burst.address, true};
+    retire(&link->writes);
+    return true;
+}

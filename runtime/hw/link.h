@@ -1,0 +1,69 @@
+// The slave's side of one AXI4 master port: when it takes addresses and data, and when it answers.
+// RTL's pins and the adapter's model drive it alike, which makes their cycles the same.
+//
+// A request reaches its target in the cycle that completes it: a read's address, or the later of a
+// write's address and last word. Requests of one instant go in the order the ports were made.
+#pragma once
+
+#include <hwkit/hw_memory.h>
+
+typedef struct HwInstance HwInstance;
+typedef struct HwLink HwLink;
+
+typedef enum { HW_AXI_AR, HW_AXI_R, HW_AXI_AW, HW_AXI_W, HW_AXI_B, HW_AXI_CHANNELS } HwAxiChannel;
+
+typedef struct HwRequest {
+    HwBurst burst;
+    HwLink *link;
+    struct HwRequest *later;
+    unsigned words, delivered;
+    bool is_answered;
+    unsigned char bytes[]; // the data, then a write's enables
+} HwRequest;
+
+// Reads, or writes, in order.
+typedef struct {
+    HwRequest *first, *unsent, *last;
+    uint64_t next_cycle; // in which another response may be valid
+} HwRequests;
+
+struct HwLink {
+    SimObj obj; // "dma.mem"
+    HwInstance *instance;
+    HwTarget *target;
+    unsigned number; // in the simulation, from 1
+    unsigned word_bytes;
+    SimRandom stalls;
+    uint64_t transfers[HW_AXI_CHANNELS];
+    HwRequests reads, writes;
+    SimEvent *event;
+    uint64_t last_write; // the cycle of the latest request to write
+    void (*on_answer)(HwLink *link);
+};
+
+// One R or B transfer.
+typedef struct {
+    uint64_t cycle; // from which it is valid
+    uint64_t address;
+    bool last;
+} HwResponse;
+
+// False if memory ran out.
+bool hw_link_init(HwLink *link, HwInstance *instance, const char *name, unsigned word_bytes);
+
+// The cycle in which the slave takes the next AR, AW or W transfer, which is valid from `offered`.
+uint64_t hw_link_grant(HwLink *link, HwAxiChannel channel, uint64_t offered);
+
+// Requests that are complete in `cycle`, which is not in the past.
+void hw_link_read(HwLink *link, uint64_t cycle, uint64_t address, unsigned words);
+void hw_link_write(HwLink *link, uint64_t cycle, uint64_t address, unsigned words,
+                   const unsigned char *data, const uint64_t *strobes);
+
+// These take the next response, unless the target has not given it yet.
+bool hw_link_next_word(HwLink *link, HwResponse *response, void *word);
+bool hw_link_next_written(HwLink *link, HwResponse *response);
+
+static inline bool hw_link_is_busy(const HwLink *link)
+{
+    return link->reads.first || link->writes.first;
+}

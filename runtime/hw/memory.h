@@ -1,0 +1,17 @@
+// The state of a memory.
+#pragma once
+
+#include "hw/pages.h"
+#include "hw/ranges.h"
+
+#include <hwkit/hw_memory.h>
+
+struct HwMemory {
+    HwTarget target;
+    HwMemoryOptions options;
+    HwPages pages;
+    HwRanges buffers;
+    uint64_t unused; // where the allocator looks first
+    SimTime busy_until;
+    HwMemoryCounts counts;
+};
