@@ -1,4 +1,5 @@
-add_executable(fuzz fuzz.c trial.c csmith.c loops.c streams.c expressions.c statements.c)
+add_executable(fuzz fuzz.c trial.c csmith.c loops.c streams.c expressions.c statements.c
+               stencils.c)
 target_link_libraries(fuzz PRIVATE hwkit_extractor)
 
 function(fuzz_slice name)

@@ -235,12 +235,18 @@ void gen_declare_variable(Generator *g)
 
 void gen_declare_array(Generator *g, const char *qualifiers)
 {
-    Array array = {.name = gen_name(g, "t"), .is_const = strstr(qualifiers, "const")};
+    Array array = {.name = gen_name(g, "own"), .is_const = strstr(qualifiers, "const")};
     array.type = gen_type(g);
-    array.size = 4U << gen_below(g, 5);
+    array.size = 4U << gen_below(g, array.is_const ? 5 : 7);
     g_autoptr(GString) values = g_string_new(constant(g));
     for (unsigned k = array.is_const ? array.size : gen_below(g, 4); k > 1; k--)
         g_string_append_printf(values, ", %s", constant(g));
     gen_line(g, "%s%s %s[%u] = {%s};", qualifiers, array.type, array.name, array.size, values->str);
+    if (gen_chance(g, 25)) {
+        static const char *const KINDS[] = {"cyclic factor=2", "cyclic factor=3", "cyclic factor=4",
+                                            "block factor=2",  "block factor=3",  "complete"};
+        gen_line(g, "#pragma HLS array_partition variable=%s %s", array.name,
+                 KINDS[gen_below(g, G_N_ELEMENTS(KINDS) - (array.size > 32))]);
+    }
     g->arrays[g->array_count++] = array;
 }

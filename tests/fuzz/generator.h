@@ -77,3 +77,7 @@ void gen_define_helper(Generator *g, const char *name);
 
 void gen_statement(Generator *g);
 void gen_loop(Generator *g);
+
+// Needs the inputs `x` and `y`, and a first array that can be written and has this many elements.
+enum { SWEEP_ELEMENTS = 256 };
+void gen_sweep(Generator *g);

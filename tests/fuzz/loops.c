@@ -4,15 +4,15 @@
 
 #include "base/each.h"
 
-#define PARAMETERS                                                                          \
-    "uint8_t u8[64], int16_t s16[64], int32_t s32[64], int32_t t32[64], uint64_t u64[32], " \
-    "int16_t grid[8][8], int x, unsigned y"
+#define PARAMETERS                                                                              \
+    "uint8_t u8[256], int16_t s16[256], int32_t s32[256], int32_t t32[256], uint64_t u64[32], " \
+    "int16_t grid[16][16], int x, unsigned y"
 #define ARGUMENTS "u8, s16, s32, t32, u64, grid, x, y"
 
 static const Array PARAMETER_ARRAYS[] = {
-    {"u8", "uint8_t", 64, 0, false},   {"s16", "int16_t", 64, 0, false},
-    {"s32", "int32_t", 64, 0, false},  {"t32", "int32_t", 64, 0, false},
-    {"u64", "uint64_t", 32, 0, false}, {"grid", "int16_t", 64, 8, false},
+    {"u8", "uint8_t", 256, 0, false},  {"s16", "int16_t", 256, 0, false},
+    {"s32", "int32_t", 256, 0, false}, {"t32", "int32_t", 256, 0, false},
+    {"u64", "uint64_t", 32, 0, false}, {"grid", "int16_t", 256, 16, false},
 };
 
 // The first launch has small values, so that addresses collide and comparisons are equal.
@@ -23,15 +23,15 @@ static const char TESTBENCH[] =
     "    return launch == 0 ? state >> 61 : state ^ state >> 31;\n}\n"
     "#define FILL(array, count) for (int k = 0; k < (count); k++) (array)[k] = draw(launch)\n"
     "int main(void)\n{\n"
-    "    uint8_t u8[64];\n"
-    "    int16_t s16[64], grid[8][8];\n"
-    "    int32_t s32[64], t32[64];\n"
+    "    uint8_t u8[256];\n"
+    "    int16_t s16[256], grid[16][16];\n"
+    "    int32_t s32[256], t32[256];\n"
     "    uint64_t u64[32];\n"
     "    for (unsigned at = 0; at < sizeof seeds / sizeof *seeds; at++) {\n"
     "        state = seeds[at];\n"
     "        for (int launch = 0; launch < 4; launch++) {\n"
-    "            FILL(u8, 64); FILL(s16, 64); FILL(s32, 64); FILL(t32, 64); FILL(u64, 32);\n"
-    "            for (int row = 0; row < 8; row++) FILL(grid[row], 8);\n"
+    "            FILL(u8, 256); FILL(s16, 256); FILL(s32, 256); FILL(t32, 256); FILL(u64, 32);\n"
+    "            for (int row = 0; row < 16; row++) FILL(grid[row], 16);\n"
     "            int x = draw(launch);\n"
     "            unsigned y = draw(launch);\n"
     "            kernel(seeds[at], " ARGUMENTS ");\n"
@@ -46,7 +46,9 @@ static void declare_storage(Generator *g)
     g->inputs[g->input_count++] = "y";
     for (unsigned k = 1 + gen_below(g, 3); k > 0; k--) {
         Array array = GEN_PICK(g, PARAMETER_ARRAYS);
-        array.is_const = gen_chance(g, 25);
+        if (g->array_count == 0 && array.size != SWEEP_ELEMENTS)
+            array = PARAMETER_ARRAYS[0];
+        array.is_const = g->array_count > 0 && gen_chance(g, 40);
         g->arrays[g->array_count++] = array;
     }
     for (unsigned k = 1 + gen_below(g, 3); k > 0; k--)
@@ -63,7 +65,10 @@ static char *generate(uint32_t seed, G_GNUC_UNUSED const char *work_dir)
     gen_line(g, "static uint64_t p%u_run(" PARAMETERS ") {", seed);
     declare_storage(g);
     g->early_return = gen_text(g, "return %s;", gen_variable(g));
-    gen_loop(g);
+    if (gen_chance(g, 40))
+        gen_sweep(g);
+    else
+        gen_loop(g);
     if (gen_chance(g, 30))
         gen_statement(g);
     if (gen_chance(g, 25))
@@ -72,7 +77,7 @@ static char *generate(uint32_t seed, G_GNUC_UNUSED const char *work_dir)
     // Whatever the testbench cannot see goes into the result.
     gen_line(g, "uint64_t hash = 0;");
     const Array *last = &g->arrays[g->array_count - 1];
-    if (last->name[0] == 't' && !last->is_const)
+    if (g_str_has_prefix(last->name, "own") && !last->is_const)
         gen_line(g, "for (int k = 0; k < %u; k++) hash = (hash << 3 | hash >> 61) ^ %s[k];",
                  last->size, last->name);
     for (unsigned k = 0; k < g->variable_count; k++)
