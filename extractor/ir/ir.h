@@ -127,7 +127,8 @@ typedef enum {
     UNIT_DIVIDE, // unsigned (dividend, divisor): the remainder, as wide as the divisor, above
                  // the quotient, as wide as the dividend. By zero, the remainder is the dividend's
                  // low
-                 // bits and the quotient the complement of its other bits.
+                 // bits and the quotient the complement of its other bits, or all ones if it has
+                 // `rounds`.
 } UnitKind;
 
 // A long operator: a pipeline of its own, which ops share. Its operands are registered on entry.

@@ -234,3 +234,20 @@ void dependences_free(Dependences *dependences)
     g_free(dependences->set_of);
     g_free(dependences);
 }
+
+bool dependences_lead(const Dependences *dependences, const Region *region, const Op *from,
+                      const Op *to)
+{
+    g_autofree bool *follows = g_new0(bool, region->ops->len);
+    follows[from->id] = true;
+    for (unsigned id = from->id + 1; id <= to->id; id++) {
+        const Op *op = region->ops->pdata[id];
+        for (unsigned i = 0; i <= op->arg_count; i++)
+            follows[id] |= op_input(op, i) && follows[op_input(op, i)->id];
+        // A SET only has to wait for its GET, which takes no time.
+        for (unsigned i = dependences->first[id];
+             op->kind != OP_SET && i < dependences->first[id + 1]; i++)
+            follows[id] |= follows[g_array_index(dependences->within, Dependence, i).from->id];
+    }
+    return follows[to->id];
+}

@@ -24,6 +24,10 @@ Dependences *dependences_new(const Design *design, const Region *region, const L
 void dependences_free(Dependences *dependences);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dependences, dependences_free)
 
+// Whether `to` depends on `from` within an iteration, by any path.
+bool dependences_lead(const Dependences *dependences, const Region *region, const Op *from,
+                      const Op *to);
+
 // Whether two ops use the same RAM, unit, stream or strobe.
 bool same_resource(const Op *a, const Op *b);
 bool uses_resource(const Op *op);

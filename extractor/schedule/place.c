@@ -29,6 +29,7 @@ typedef struct {
     bool shares_slot;
     // The lower bound from other iterations.
     unsigned least_stage, raises;
+    const Op *raised_by;
     Delay least_arrival;
 } Node;
 
@@ -417,34 +418,52 @@ static bool follow_set(Placer *placer, const Op *get, const Op *set)
     return raise_bound(placer, get, set->stage - ii + 1, (Delay){0});
 }
 
-// Raises the bounds that earlier iterations demand. Returns whether any moved; `limit` names the
-// one that has moved most often.
-static bool follow_iterations(Placer *placer, Limit *limit, unsigned *most_raises)
+// Raises the bounds that earlier iterations demand. Returns the most times that any of those has
+// been raised, or 0 if none had to be.
+static unsigned follow_iterations(Placer *placer)
 {
     const Dependences *dependences = placer->dependences;
-    unsigned ii = placer->attempt.ii, count = dependences->across->len;
+    unsigned ii = placer->attempt.ii, most_raises = 0;
     g_autofree const Op **raised_by = g_new0(const Op *, placer->region->ops->len);
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < dependences->across->len; i++) {
         const Dependence *dependence = dependence_at(dependences->across, i);
         unsigned ready = dependence->from->stage + dependence->latency,
                  lead = dependence->distance * ii;
         if (ready > lead && raise_bound(placer, dependence->to, ready - lead, (Delay){0}))
             raised_by[dependence->to->id] = dependence->from;
     }
-    bool moved = false;
     FOR_EACH (Op, op, placer->region->ops) {
         const Op *set = dependences->set_of[op->id];
         if (set && follow_set(placer, op, set))
             raised_by[op->id] = set;
         if (!raised_by[op->id])
             continue;
-        moved = true;
-        if (++node_of(placer, op)->raises > *most_raises) {
-            *most_raises = node_of(placer, op)->raises;
-            *limit = (Limit){LIMIT_RECURRENCE, raised_by[op->id], op};
-        }
+        Node *node = node_of(placer, op);
+        node->raised_by = raised_by[op->id];
+        node->raises++;
+        most_raises = MAX(most_raises, node->raises);
     }
-    return moved;
+    return most_raises;
+}
+
+// Whatever follows a recurrence rises with it. Those on it lead back to themselves, and of several,
+// one through a RAM is the likeliest to have a remedy.
+static Limit blame_recurrence(const Placer *placer)
+{
+    Limit limit = {0};
+    unsigned best = 0;
+    FOR_EACH (Op, op, placer->region->ops) {
+        const Node *node = node_of(placer, op);
+        if (node->raises < MAX_RAISES / 2)
+            continue;
+        unsigned score =
+            1 + (op->kind == OP_LOAD) +
+            2 * dependences_lead(placer->dependences, placer->region, op, node->raised_by);
+        if (score > best)
+            limit = (Limit){LIMIT_RECURRENCE, node->raised_by, op};
+        best = MAX(best, score);
+    }
+    return limit;
 }
 
 static bool is_worth_sinking(const Op *op)
@@ -506,8 +525,10 @@ bool placer_try(Placer *placer, Attempt attempt, Limit *limit)
     }
     unsigned most_raises = 0;
     do {
-        if (most_raises > MAX_RAISES)
+        if (most_raises > MAX_RAISES) {
+            *limit = blame_recurrence(placer);
             return false;
+        }
         clear_table(placer);
         FOR_EACH (Op, op, placer->order) {
             if (!place_op(placer, op)) {
@@ -515,7 +536,7 @@ bool placer_try(Placer *placer, Attempt attempt, Limit *limit)
                 return false;
             }
         }
-    } while (attempt.ii && follow_iterations(placer, limit, &most_raises));
+    } while (attempt.ii && (most_raises = follow_iterations(placer)));
     finish(placer);
     return true;
 }
