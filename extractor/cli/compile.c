@@ -47,12 +47,13 @@ static const Pass PASSES[] = {
     PASS(clean_variables),
     PASS(choose_storage),
 
-    PASS(add_boot),
-    PASS(apply_directives),
     // Arithmetic
     PASS(balance_trees),
     PASS(narrow_values),
     PASS(narrow_values),
+    PASS(bank_arrays),
+    PASS(add_boot),
+    PASS(apply_directives),
     PASS(reduce_divides),
     PASS(narrow_values),
     PASS(reduce_multiplies),

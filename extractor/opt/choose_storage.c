@@ -9,6 +9,7 @@ enum {
     FREE_MUX_BITS = 600,   // of multiplexer inputs that registers may cost in any case
     BITS_PER_ACCESS = 100, // and for each access at a constant index that leaves a RAM's ports
     LOOKUP_BITS = 2048,
+    LOOKUP_COPIES = 40, // of so large a table
 };
 
 typedef enum { AS_RAM, AS_REGISTERS, AS_LOOKUP, AS_NOTHING } Storage;
@@ -19,6 +20,27 @@ typedef struct {
     Variable **words;
 } Array;
 
+// The bit positions that are not 0 in every word.
+static uint64_t live_bits(const Memory *memory)
+{
+    BIG(any);
+    BIG(word);
+    for (uint64_t at = 0; at < memory->words; at++) {
+        memory_initial_word(word, memory, at);
+        mpz_ior(any, any, word);
+    }
+    return mpz_popcount(any);
+}
+
+static bool suits_lookup(const Device *device, const Memory *memory, const Array *array)
+{
+    if (memory->words <= 1U << device->lut_inputs || memory->wants_registers || !memory->contents)
+        return true;
+    return device->lut_inputs >= 6 && memory->words <= LOOKUP_BITS &&
+           array->indexed_loads <= LOOKUP_COPIES &&
+           memory->words * live_bits(memory) <= LOOKUP_BITS;
+}
+
 static Storage choose(const Design *design, const Memory *memory, const Array *array)
 {
     uint64_t bits = memory->words * memory_width(memory);
@@ -26,11 +48,8 @@ static Storage choose(const Design *design, const Memory *memory, const Array *a
         return AS_RAM;
     if (!array->loads)
         return AS_NOTHING;
-    if (!array->stores) {
-        bool is_small = memory->words <= 1U << design->device->lut_inputs ||
-                        (bits <= LOOKUP_BITS && design->device->lut_inputs >= 6);
-        return is_small || memory->wants_registers || !memory->contents ? AS_LOOKUP : AS_RAM;
-    }
+    if (!array->stores)
+        return suits_lookup(design->device, memory, array) ? AS_LOOKUP : AS_RAM;
     if (memory->words > MAX_REGISTER_WORDS)
         return AS_RAM;
     // A store at a varying index is only an enable for each word, unless there are other stores.

@@ -88,11 +88,12 @@ static void build_folded_body(Unit *unit, const unsigned sizes[2])
        *twice = build_with_int(&b, OP_SHL, once, 1);
     Op *thrice = build_not(&b, build_slice(&b, inputs[2], width, width + 2));
     Progress progress = {build_slice(&b, inputs[2], 0, width), inputs[0]};
+
+    for (unsigned done = 0; done < bits; done += 2)
+        progress = double_step(&b, progress, (Op *[]){once, twice, thrice});
     Op *quotient =
         build_resize(&b, build_slice(&b, progress.bits, 0, sizes[0] - bits), sizes[0], false);
     Op *result = build_concat(&b, progress.remainder, quotient);
-    for (unsigned done = 0; done < bits; done += 2)
-        progress = double_step(&b, progress, (Op *[]){once, twice, thrice});
     Op *state =
         build_concat(&b, build_not(&b, build_binary(&b, OP_ADD, once, twice)), progress.remainder);
     unit->rounds = sizes[0] / bits;

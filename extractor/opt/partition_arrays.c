@@ -1,5 +1,7 @@
-// `#pragma HLS array_partition`: an array becomes several, each with its own ports. An access goes
-// to every bank under a guard, and where its address shows the bank, the other guards fold away.
+// An array becomes several, each with its own ports: as `#pragma HLS array_partition` asks, or
+// where the addresses of a crowded region plainly differ in their top or bottom bits. An access
+// goes to every bank under a guard, and where its address shows the bank, the other guards fold
+// away.
 //
 //     cyclic, factor 2:   load a, 2 * i + 1   ->   load a_1, i
 #include "ir/affine.h"
@@ -7,7 +9,7 @@
 
 #include <string.h>
 
-enum { MAX_BANKS = 256 };
+enum { MAX_BANKS = 256, MAX_BANK_BITS = 3 /* unasked */ };
 
 typedef struct {
     const Memory *whole;
@@ -52,7 +54,10 @@ static Parts divide(Builder *b, Op *value, uint64_t divisor)
 {
     Parts parts = {build_int(b, value->width, 0), value};
     Affine form = affine_of(value);
-    if (divisor >> value->width || divide_terms(b, &form, value->width, divisor, &parts))
+    bool is_wiring = !(divisor & (divisor - 1));
+    if (divisor >> value->width)
+        return parts;
+    if (!is_wiring && divide_terms(b, &form, value->width, divisor, &parts))
         return parts;
     parts.quotient = build_with_int(b, OP_UDIV, value, (int64_t)divisor);
     parts.remainder = build_with_int(b, OP_UREM, value, (int64_t)divisor);
@@ -117,6 +122,25 @@ static void fill_banks(const Partition *partition)
     }
 }
 
+static void make_banks(Design *design, Partition partition, unsigned count)
+{
+    const Memory *whole = partition.whole;
+    g_autoptr(GPtrArray) banks = partition.banks = g_ptr_array_new();
+    partition.per_bank = (partition.extent + count - 1) / count;
+    for (unsigned i = 0; i < count; i++) {
+        Memory *bank = memory_new(design, whole->name, whole->word_bytes,
+                                  whole->words / partition.extent * partition.per_bank);
+        bank->pos = whole->pos;
+        bank->field = whole->field;
+        bank->is_state = whole->is_state;
+        bank->wants_registers = whole->wants_registers;
+        g_ptr_array_add(banks, bank);
+    }
+    if (whole->contents)
+        fill_banks(&partition);
+    design_rewrite(design, access_banks, &partition);
+}
+
 static bool partition_array(Design *design, Memory *whole, const Directive *directive)
 {
     const Type *type = directive->variable_type;
@@ -132,25 +156,12 @@ static bool partition_array(Design *design, Memory *whole, const Directive *dire
     uint64_t count = is_complete ? type->count : MIN(directive->value, type->count);
     if (count < 2 || count > MAX_BANKS || type->element->size % whole->word_bytes)
         return false;
-    g_autoptr(GPtrArray) banks = g_ptr_array_new();
-    Partition partition = {whole,
-                           banks,
-                           type->element->size / whole->word_bytes,
-                           type->count,
-                           (type->count + count - 1) / count,
-                           directive->partition == PARTITION_CYCLIC};
-    for (unsigned i = 0; i < count; i++) {
-        Memory *bank = memory_new(design, whole->name, whole->word_bytes,
-                                  whole->words / type->count * partition.per_bank);
-        bank->pos = whole->pos;
-        bank->field = whole->field;
-        bank->is_state = whole->is_state;
-        bank->wants_registers = whole->wants_registers;
-        g_ptr_array_add(banks, bank);
-    }
-    if (whole->contents)
-        fill_banks(&partition);
-    design_rewrite(design, access_banks, &partition);
+    make_banks(design,
+               (Partition){.whole = whole,
+                           .inner = type->element->size / whole->word_bytes,
+                           .extent = type->count,
+                           .is_cyclic = directive->partition == PARTITION_CYCLIC},
+               (unsigned)count);
     return true;
 }
 
@@ -171,4 +182,74 @@ void partition_arrays(Design *design)
         directive->applied |= !is_found;
         design_sweep(design);
     }
+}
+
+// The value of some bits of an address, or -1 if they are not plainly constant.
+static int plain_bits(const Op *op, unsigned low, unsigned count)
+{
+    if (op_is_const(op))
+        return (int)(mpz_get_ui(op->value) >> low) & ((1 << count) - 1);
+    if (op->kind != OP_ZEXT && op->kind != OP_CONCAT)
+        return -1;
+    const Op *lower = op->args[op->arg_count - 1];
+    unsigned below = MIN(count, lower->width - MIN(low, lower->width));
+    int bottom = below ? plain_bits(lower, low, below) : 0;
+    int top = below == count || op->kind == OP_ZEXT
+                  ? 0
+                  : plain_bits(op->args[0], low + below - lower->width, count - below);
+    return bottom < 0 || top < 0 ? -1 : top << below | bottom;
+}
+
+// The cycles that the regions would save on this memory's ports if these bits chose a bank. 0 if
+// too many accesses would need a multiplexer over the banks.
+static unsigned banking_gain(const Design *design, const Memory *memory, unsigned low,
+                             unsigned count)
+{
+    enum { MAX_UNSORTED = 4 };
+    unsigned gain = 0, unsorted = 0;
+    FOR_EACH (Region, region, design->regions) {
+        unsigned in_bank[1 << MAX_BANK_BITS] = {0}, total = 0, anywhere = 0, most = 0;
+        FOR_EACH (Op, op, region->ops) {
+            if (!op_is_access(op) || op->memory != memory)
+                continue;
+            int bank = plain_bits(op->args[0], low, count);
+            total++;
+            ++*(bank < 0 ? &anywhere : &in_bank[bank]);
+            most = bank < 0 ? most : MAX(most, in_bank[bank]);
+        }
+        unsorted += anywhere;
+        gain += (total + 1) / 2 - (most + anywhere + 1) / 2;
+    }
+    return unsorted <= MAX_UNSORTED ? gain : 0;
+}
+
+void bank_arrays(Design *design)
+{
+    enum { MIN_BANK_WORDS = 64 };
+    for (unsigned i = 0, count = design->memories->len; i < count; i++) {
+        const Memory *memory = design->memories->pdata[i];
+        unsigned best_gain = 0, best_bits = 0;
+        bool is_cyclic = false, fills_addresses = memory->words == UINT64_C(1)
+                                                                       << memory->address_bits;
+        for (unsigned bits = 1;
+             bits <= MAX_BANK_BITS && !memory->port && memory->words >> bits >= MIN_BANK_WORDS;
+             bits++) {
+            for (int cyclic = !fills_addresses; cyclic < 2; cyclic++) {
+                unsigned gain =
+                    banking_gain(design, memory, cyclic ? 0 : memory->address_bits - bits, bits);
+                if (gain <= best_gain + best_gain / 4)
+                    continue;
+                best_gain = gain;
+                best_bits = bits;
+                is_cyclic = cyclic;
+            }
+        }
+        if (best_gain)
+            make_banks(
+                design,
+                (Partition){
+                    .whole = memory, .inner = 1, .extent = memory->words, .is_cyclic = is_cyclic},
+                1U << best_bits);
+    }
+    design_sweep(design);
 }

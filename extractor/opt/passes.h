@@ -15,6 +15,8 @@ void combine_accesses(Design *design);
 void apply_directives(Design *design);
 // Splits arrays into banks, as `#pragma HLS array_partition` asks.
 void partition_arrays(Design *design);
+// partition_arrays.c: does so unasked, where addresses show that it pays.
+void bank_arrays(Design *design);
 // Turns small arrays into registers and small constant ones into logic.
 void choose_storage(Design *design);
 // Clears a component's RAMs after reset.

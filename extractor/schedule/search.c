@@ -126,7 +126,7 @@ void schedule_units(Design *design)
         g_autoptr(Liveness) liveness = liveness_new(body);
         Outcome outcome = schedule_region(body, body->entry, drivers, liveness);
         body->entry->ii = 1;
-        unit->latency = outcome.depth * (unit->rounds + 1);
+        unit->latency = outcome.depth * MAX(unit->rounds, 1);
         unit->result_delay = outcome.result_delay;
     }
 }

@@ -107,7 +107,7 @@ static Op *evaluate_unit(Rewriter *rewriter, const Op *op)
 {
     Op *x = rewritten(rewriter, op->args[0]), *y = rewritten(rewriter, op->args[1]);
     Evaluation round = {.results = {NULL, x, build_int(&rewriter->builder, 2 * y->width + 2, 0)}};
-    for (unsigned i = 0; i <= op->unit->rounds; i++) {
+    for (unsigned i = 0; i < MAX(op->unit->rounds, 1); i++) {
         round = (Evaluation){.operands = {round.results[1], y, round.results[2]}};
         rewriter_splice(rewriter, op->unit->body->entry, substitute, &round);
     }
