@@ -9,6 +9,8 @@ target_compile_options(hwkit PRIVATE -fno-semantic-interposition)
 # Pairing the pointers of a list into vectors slows the engine down.
 file(GLOB engine_sources CONFIGURE_DEPENDS sim/*.c)
 set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# It defines hooks that AddressSanitizer declares for itself.
+set_source_files_properties(cosim/function_hooks.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 
 # The first three give a kernel the meaning that its hardware has. The last makes a large stack
 # frame touch the guard below a process's stack instead of leaping over it.

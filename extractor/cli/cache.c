@@ -10,6 +10,7 @@
 #include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 #define FORMAT_VERSION "v1"
 
