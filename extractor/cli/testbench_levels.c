@@ -94,8 +94,13 @@ static GlueEntry add_design(LevelJobs *jobs, unsigned index)
         add_job(jobs, (Job){.make = make_model,
                             .text = entry.rtl_is_foreign ? NULL : emit_verilog(design),
                             .module = module});
-    if (entry.has_timed)
-        add_job(jobs, (Job){.make = make_timed, .text = emit_timed(design, build->plan.observes)});
+    if (entry.has_timed) {
+        char *text = emit_timed(design, build->plan.observes);
+        g_autofree char *name = g_strconcat(design->kernel->name, ".timed.c", NULL);
+        if (build->options->compile.dump_directory)
+            file_put(build->options->compile.dump_directory, name, text);
+        add_job(jobs, (Job){.make = make_timed, .text = text});
+    }
     if (build->plan.variant == VARIANT_EXTRACTED)
         add_job(jobs, (Job){.make = make_extracted,
                             .text = emit_extracted_glue(design->kernel, index, designs->len),

@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { MOST_COPIED_OPS = 16000 };
+
 // ---- Storage ----
 
 static uint64_t padded_bytes(const Memory *memory)
@@ -232,6 +234,7 @@ char *emit_timed(const Design *design, bool observes)
                      .design = design,
                      .prefix = "",
                      .observes = observes,
+                     .spare_ops = observes ? 0 : MOST_COPIED_OPS,
                      .sites = sites};
     FOR_EACH (Unit, unit, design->units)
         if (unit->kind == UNIT_FLOAT)

@@ -151,13 +151,10 @@ static const char *input(TimedWriter *w, const Op *op)
                       op->port->type->size);
 }
 
-static const char *logic(TimedWriter *w, const Op *op, char symbol)
+static const char *conjunction(TimedWriter *w, const Op *op)
 {
-    if (op->width > 1)
-        return timed_text(w, "%s %c %s", timed_value(w, op->args[0]), symbol,
-                          timed_value(w, op->args[1]));
     unsigned first = plan_first_operand(w->plan, op);
-    return timed_text(w, "%s %c%c %s", timed_value(w, op->args[first]), symbol, symbol,
+    return timed_text(w, "%s %s %s", timed_value(w, op->args[first]), op->width == 1 ? "&&" : "&",
                       timed_value(w, op->args[!first]));
 }
 
@@ -181,8 +178,8 @@ static const char *expression(TimedWriter *w, const Op *op)
     case OP_SEXT: return signed_value(w, op->args[0]);
     case OP_CONCAT: return timed_text(w, "(U(%u))%s << %u | %s", width, a, op->args[1]->width, b);
     case OP_NOT: return timed_text(w, "~%s", a);
-    case OP_AND: return logic(w, op, '&');
-    case OP_OR: return logic(w, op, '|');
+    case OP_AND: return conjunction(w, op);
+    case OP_OR: return timed_text(w, "%s | %s", a, b);
     case OP_XOR: return timed_text(w, "%s ^ %s", a, b);
     case OP_ADD: return timed_text(w, "%s + %s", a, b);
     case OP_SUB: return timed_text(w, "%s - %s", a, b);
@@ -197,7 +194,9 @@ static const char *expression(TimedWriter *w, const Op *op)
     case OP_ASHR:
         return timed_text(w, "%s >> (%s < %u ? (unsigned)%s : %u)", signed_value(w, op->args[0]), b,
                           width, b, width - 1);
-    case OP_EQ: return timed_text(w, "%s == %s", a, b);
+    case OP_EQ:
+        return w->known[op->id] ? (w->known[op->id] == KNOWN_TRUE ? "1" : "0")
+                                : timed_text(w, "%s == %s", a, b);
     case OP_ULT: return timed_text(w, "%s < %s", a, b);
     case OP_SLT:
         return timed_text(w, "%s < %s", signed_value(w, op->args[0]), signed_value(w, op->args[1]));
@@ -262,18 +261,95 @@ static void enter_conditions(TimedWriter *w, Conditions *open, const Conditions 
     *open = *wanted;
 }
 
+// ---- Switches ----
+//
+// Hardware makes a `switch` into comparisons and multiplexers, all of which would run every time.
+// So the ops that follow a value with many cases are written once for each case, with the
+// comparisons decided, and the C compiler drops what that case does not need.
+
+enum { FEWEST_CASES = 5 };
+
+static bool is_known_to_run(const TimedWriter *w, const Op *op)
+{
+    const Conditions *when = &w->plan->ops[op->id].when;
+    for (unsigned i = 0; i < when->count; i++)
+        if (w->known[when->literals[i] / 2] != (when->literals[i] % 2 ? KNOWN_FALSE : KNOWN_TRUE))
+            return false;
+    return true;
+}
+
+// The comparisons of each op with constants, by its id; NULL where there are none.
+static GPtrArray *list_cases(const TimedWriter *w, const Segment *segment)
+{
+    GPtrArray *cases = g_ptr_array_new_with_free_func((GDestroyNotify)g_slist_free);
+    g_ptr_array_set_size(cases, (int)w->plan->region->ops->len);
+    FOR_EACH (Op, op, segment->ops)
+        if (op->kind == OP_EQ && op_is_const(op->args[1]))
+            cases->pdata[op->args[0]->id] = g_slist_prepend(cases->pdata[op->args[0]->id], op);
+    return cases;
+}
+
+static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
+                       unsigned start);
+
+static void decide(TimedWriter *w, GSList *tests, const Op *matched, Knowledge otherwise)
+{
+    for (; tests; tests = tests->next) {
+        const Op *test = tests->data;
+        bool holds = matched && mpz_cmp(test->args[1]->value, matched->args[1]->value) == 0;
+        w->known[test->id] = holds ? KNOWN_TRUE : otherwise;
+    }
+}
+
+static void write_switch(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
+                         unsigned selector)
+{
+    const Op *op = segment->ops->pdata[selector];
+    GSList *tests = cases->pdata[op->id];
+    for (GSList *at = tests; at; at = at->next) {
+        const Op *test = at->data;
+        timed_line(w, at == tests ? "if (%s == %s) {" : "} else if (%s == %s) {",
+                   timed_value(w, op), timed_value(w, test->args[1]));
+        decide(w, tests, test, KNOWN_FALSE);
+        write_from(w, segment, cases, selector + 1);
+    }
+    timed_line(w, "} else {");
+    decide(w, tests, NULL, KNOWN_FALSE);
+    write_from(w, segment, cases, selector + 1);
+    timed_line(w, "}");
+    decide(w, tests, NULL, UNKNOWN);
+}
+
+static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
+                       unsigned start)
+{
+    Conditions open = {0};
+    for (unsigned i = start; i < segment->ops->len; i++) {
+        const Op *op = segment->ops->pdata[i];
+        if (op->kind != OP_GET && op->kind != OP_GOTO) {
+            enter_conditions(w, &open, &w->plan->ops[op->id].when);
+            statement(w, op);
+        }
+        unsigned count = g_slist_length(cases->pdata[op->id]);
+        unsigned copied = count * (segment->ops->len - i);
+        if (count >= FEWEST_CASES && copied <= w->spare_ops && is_known_to_run(w, op)) {
+            w->spare_ops -= copied;
+            enter_conditions(w, &open, &(Conditions){0});
+            write_switch(w, segment, cases, i);
+            return;
+        }
+    }
+    enter_conditions(w, &open, &(Conditions){0});
+}
+
 void timed_write_ops(TimedWriter *w, const Segment *segment)
 {
+    g_autofree Knowledge *known = w->known = g_new0(Knowledge, w->plan->region->ops->len);
     // Variables are read before any is set.
     FOR_EACH (Op, op, segment->ops)
         if (op->kind == OP_GET)
             statement(w, op);
-    Conditions open = {0};
-    FOR_EACH (Op, op, segment->ops) {
-        if (op->kind == OP_GET || op->kind == OP_GOTO)
-            continue;
-        enter_conditions(w, &open, &w->plan->ops[op->id].when);
-        statement(w, op);
-    }
-    enter_conditions(w, &open, &(Conditions){0});
+    g_autoptr(GPtrArray) cases = list_cases(w, segment);
+    write_from(w, segment, cases, 0);
+    w->known = NULL;
 }

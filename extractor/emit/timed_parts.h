@@ -8,6 +8,8 @@
 
 #include "emit/timed_plan.h"
 
+typedef enum { UNKNOWN, KNOWN_FALSE, KNOWN_TRUE } Knowledge;
+
 typedef struct {
     GString *out;
     GStringChunk *texts;  // owns what timed_text returns
@@ -16,7 +18,9 @@ typedef struct {
     bool observes;
     bool may_rest; // a free-running kernel that can fire without moving a word
     const RegionPlan *plan;
-    GArray *sites; // of TimedSite
+    Knowledge *known;   // by op id: the comparisons that the cases around this line have decided
+    unsigned spare_ops; // how many more may be copied into cases
+    GArray *sites;      // of TimedSite
     unsigned indent;
 } TimedWriter;
 

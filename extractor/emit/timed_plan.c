@@ -224,10 +224,10 @@ static void want_operands(RegionPlan *plan, const Op *op)
                  op->args[arm]->kind == OP_SELECT && arm == 2
                      ? when
                      : narrowed(when, op->args[0], arm == 2));
-    } else if (op->width == 1 && (op->kind == OP_AND || op->kind == OP_OR)) {
+    } else if (op->width == 1 && op->kind == OP_AND) {
         unsigned first = plan_first_operand(plan, op);
         want(plan, op, op->args[first], when);
-        want(plan, op, op->args[!first], narrowed(when, op->args[first], op->kind == OP_OR));
+        want(plan, op, op->args[!first], narrowed(when, op->args[first], false));
     } else if (op->kind != OP_INPUT) {
         for (unsigned i = 0; i < op->arg_count; i++)
             want(plan, op, op->args[i], when);

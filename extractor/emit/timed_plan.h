@@ -45,5 +45,5 @@ static inline const Segment *plan_segment(const RegionPlan *plan, unsigned index
     return &g_array_index(plan->segments, Segment, index);
 }
 
-// Of a one-bit AND or OR: the operand to test first. The other need not exist if that decides.
+// Of a one-bit AND: the operand to test first. The other need not exist if that is false.
 unsigned plan_first_operand(const RegionPlan *plan, const Op *op);
