@@ -178,6 +178,9 @@ static void check(Options *options, unsigned groups, Diags *diags)
     check_levels(options, diags);
     if (options->testbench_arguments && !(groups & TAKES_RUN))
         diag_error(diags, "usage", nowhere, "only sim and cosim take arguments after '--'");
+    if (options->check_timed && g_strcmp0(options->transfers_file, "-") == 0)
+        diag_error(diags, "usage", nowhere,
+                   "--timed reads the log back, so --transfers must be a file");
     if (options->check_timed && options->rtl_files)
         diag_error(diags, "usage", nowhere,
                    "--timed follows the generated RTL, so it cannot go with --rtl");

@@ -37,8 +37,9 @@ static unsigned print_findings(const char *report, const char *pattern, const ch
     return count;
 }
 
-static bool finds_undefined_behaviour(const Options *options, RunPlan plan)
+bool rerun_under_sanitizers(const Options *options, RunPlan plan)
 {
+    plan.cpu_seconds = DIAGNOSIS_CPU_SECONDS;
     plan.levels = "model";
     g_autoptr(Run) run = rerun(options, (BuildPlan){.variant = VARIANT_SANITIZED}, plan);
     const char *report = run ? run->process->err : "";
@@ -68,7 +69,7 @@ static const char *conclude(const char *fault, const char *explanation)
 const char *rerun_to_diagnose(const Options *options, RunPlan plan)
 {
     plan.cpu_seconds = DIAGNOSIS_CPU_SECONDS;
-    if (finds_undefined_behaviour(options, plan))
+    if (rerun_under_sanitizers(options, plan))
         return conclude("undefined-behaviour", "the C has undefined behaviour, to which the model "
                                                "and the hardware need not give the same meaning");
     if (options->rtl_files)

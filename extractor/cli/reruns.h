@@ -4,6 +4,9 @@
 
 #include "cli/run.h"
 
+// Names any undefined behaviour in the model, by line. True if there is some.
+bool rerun_under_sanitizers(const Options *options, RunPlan plan);
+
 // After a mismatch: says which stage is at fault, and gives the same as a short name.
 const char *rerun_to_diagnose(const Options *options, RunPlan plan);
 

@@ -109,6 +109,9 @@ ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
     }
     if (run_figure(run, "mismatches") && !options->no_diagnosis)
         json_object_set_new(result, "fault", json_string(rerun_to_diagnose(options, plan)));
+    int signal = run->process->signal;
+    if ((signal == SIGSEGV || signal == SIGFPE) && !options->no_diagnosis)
+        rerun_under_sanitizers(options, plan);
     if (status == STATUS_PASSED && options->check_timed &&
         !rerun_at_timed_level(program, options, plan, run, diags))
         status = STATUS_FAILED;

@@ -1,6 +1,6 @@
 // A plain function's transfer log and profile.
 //
-// Timed code meets the writes of overlapped iterations out of cycle order, so a launch's writes are
+// Timed code meets the writes of overlapped iterations out of cycle order, so writes are
 // sorted before they are printed. Reads are left out: many are speculative, and move no data.
 #include "cosim/function.h"
 #include "hw/layout.h"
@@ -8,6 +8,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { SPARE_WRITES = 256 };
 
 typedef struct {
     uint64_t cycle;
@@ -26,7 +28,7 @@ static struct {
 
 static FILE *open_to_append(const char *path)
 {
-    FILE *file = fopen(path, "a");
+    FILE *file = strcmp(path, "-") == 0 ? stderr : fopen(path, "a");
     if (!file)
         hw_function_fail(HW_FAILURE_REFUSED, "failure", "cannot write '%s'", path);
     return file;
@@ -74,25 +76,14 @@ static void print_value(uint64_t cycle, const HwFunctionPort *port, const void *
 void hw_function_log_start(void)
 {
     const HwFunction *function = hw_run.function;
-    if (!transfers.file)
+    if (!transfers.file) {
         transfers.file = open_to_append(hw_run.settings.transfers);
+        fputs("# hwkit transfers 1\n", transfers.file);
+    }
     fprintf(transfers.file, "%" PRIu64 " %s start\n", hw_run.start_cycle, function->name);
     for (size_t i = 0; i < function->port_count; i++)
         if (function->ports[i].kind == HW_FUNCTION_SCALAR)
             print_value(hw_run.start_cycle, &function->ports[i], hw_run.call.windows[i].base);
-}
-
-void hw_function_log_store(size_t port, int64_t word, const void *value, const void *mask,
-                           uint64_t cycle)
-{
-    const HwFunctionPort *about = &hw_run.function->ports[port];
-    if (transfers.count == transfers.capacity) {
-        transfers.capacity = 2 * transfers.capacity + 1;
-        transfers.writes = hw_function_resize(transfers.writes, transfers.capacity * sizeof(Write));
-    }
-    transfers.writes[transfers.count++] =
-        (Write){cycle, port, word,
-                hex_of(about->layout, word * about->word_bytes, value, about->word_bytes, mask)};
 }
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -108,18 +99,45 @@ static int by_cycle(const void *first, const void *second)
     return a->word != b->word ? ORDER(a->word, b->word) : strcmp(a->hex, b->hex);
 }
 
+static void print_writes_before(uint64_t cycle)
+{
+    if (!transfers.count)
+        return;
+    qsort(transfers.writes, transfers.count, sizeof(Write), by_cycle);
+    const Write *write = transfers.writes;
+    for (; transfers.count && write->cycle < cycle; write++, transfers.count--) {
+        fprintf(transfers.file, "%" PRIu64 " %s.%s[%" PRId64 "] write 0x%s\n", write->cycle,
+                hw_run.function->name, hw_run.function->ports[write->port].pin, write->word,
+                write->hex);
+        free(write->hex);
+    }
+    memmove(transfers.writes, write, transfers.count * sizeof(Write));
+}
+
+// No write to come is earlier than this one by more than a pipeline's depth.
+static void make_room(uint64_t cycle)
+{
+    unsigned depth = hw_run.function->deepest_region;
+    print_writes_before(cycle > depth ? cycle - depth : 0);
+    transfers.capacity = 2 * transfers.count + SPARE_WRITES;
+    transfers.writes = hw_function_resize(transfers.writes, transfers.capacity * sizeof(Write));
+}
+
+void hw_function_log_store(size_t port, int64_t word, const void *value, const void *mask,
+                           uint64_t cycle)
+{
+    const HwFunctionPort *about = &hw_run.function->ports[port];
+    if (transfers.count == transfers.capacity)
+        make_room(cycle);
+    transfers.writes[transfers.count++] =
+        (Write){cycle, port, word,
+                hex_of(about->layout, word * about->word_bytes, value, about->word_bytes, mask)};
+}
+
 void hw_function_log_done(void)
 {
     const HwFunction *function = hw_run.function;
-    if (transfers.count)
-        qsort(transfers.writes, transfers.count, sizeof(Write), by_cycle);
-    for (size_t i = 0; i < transfers.count; i++) {
-        const Write *write = &transfers.writes[i];
-        fprintf(transfers.file, "%" PRIu64 " %s.%s[%" PRId64 "] write 0x%s\n", write->cycle,
-                function->name, function->ports[write->port].pin, write->word, write->hex);
-        free(write->hex);
-    }
-    transfers.count = 0;
+    print_writes_before(UINT64_MAX);
     if (hw_run.call.exited)
         fprintf(transfers.file, "%" PRIu64 " %s exit %" PRId32 "\n", hw_run.cycle, function->name,
                 hw_run.call.status);
@@ -158,7 +176,7 @@ void hw_function_write_profile(uint64_t launches, uint64_t cycles)
 {
     const char *path = hw_run.settings.profile;
     hw_run.settings.profile = NULL; // a failure here must not come back
-    FILE *file = strcmp(path, "-") == 0 ? stderr : open_to_append(path);
+    FILE *file = open_to_append(path);
     fprintf(file, "%s: %" PRIu64 " launches, busy for %" PRIu64 " cycles\n", hw_run.function->name,
             launches, cycles);
     if (hw_run.call.site_cycles)

@@ -109,6 +109,12 @@ test_blames_uninitialized_variable() {
     has err "f.c:2: error: undefined behaviour: no value was given before the use of 'a'"
 }
 
+test_explains_a_crash_of_the_model() {
+    printf 'int f(const int *p) {\n  return *p;\n}\nint main(void) { return f(0); }\n' >f.c
+    expect 1 cosim f.c --top f
+    has err "f.c:2:[0-9]+: error: undefined behaviour: load of null pointer"
+}
+
 test_blames_difference_from_extracted_c() {
     expect 1 cosim "$here/inputs/two_compilers.c" --top draw --json result.json
     has result.json '"fault": "stripping"'
