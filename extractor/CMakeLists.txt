@@ -33,4 +33,5 @@ file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(file IN LISTS shipped)
   configure_file(source/share/${file} ${PROJECT_BINARY_DIR}/share/hwkit/${file} COPYONLY)
 endforeach()
+configure_file(emit/master.v ${PROJECT_BINARY_DIR}/share/hwkit/master.v COPYONLY)
 configure_file(lower/library/library.c ${PROJECT_BINARY_DIR}/share/hwkit/library.c COPYONLY)

@@ -142,7 +142,7 @@ static void emit_component(Glue *glue, const GlueEntry *entry, size_t index)
     g_autoptr(GString) fields = g_string_new("    .ports = (const HwDesignPort[]){\n");
     unsigned count = 0;
     FOR_EACH (Port, port, kernel->ports) {
-        if (port->kind == PORT_STATE)
+        if (port->kind == PORT_STATE || port->master)
             continue;
         g_string_append_printf(fields, "        {%s, %s, &%s, %d, %" PRIu64 "},\n",
                                c_string(port->name), c_string(port->pin),

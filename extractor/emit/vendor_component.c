@@ -74,7 +74,7 @@ static const char TRANSFERS[] = "template <int Bits>\n"
                                 "    return true;\n"
                                 "}\n\n";
 
-// In the two templates below, `$` is the component's name.
+// In the templates below, `$` is the component's name.
 static const char HOOKS[] =
     "// What the extracted C calls. Each switch folds away once `port` is known.\n"
     "extern \"C\" bool $_stream_read(void *port, void *word, size_t)\n"
@@ -101,6 +101,49 @@ static const char HOOK_NAMES[] = "#define hwkit_stream_read $_stream_read\n"
                                  "#define hwkit_stream_write $_stream_write\n"
                                  "#define hwkit_stream_try_write $_stream_try_write\n";
 
+// A master is a pointer, through which each word moves when the kernel takes or gives it.
+static const char MASTER_HOOKS[] =
+    "typedef struct {\n"
+    "    uint8_t *memory;\n"
+    "    HwkitLoad loads[HWKIT_LOAD_BUFFER_WORDS];\n"
+    "    uint8_t first, end;\n"
+    "    uint64_t store;\n"
+    "} HwkitMaster;\n\n"
+    "static HwkitMaster *hwkit_master(void *channel, unsigned *number);\n\n"
+    "bool $_master_read(void *channel, void *word, size_t size)\n"
+    "{\n"
+    "    unsigned number;\n"
+    "    HwkitMaster *master = hwkit_master(channel, &number);\n"
+    "    HwkitLoad *load = &master->loads[master->first];\n"
+    "    if (number == HWKIT_LOAD_DATA) {\n"
+    "        __builtin_memcpy(word, master->memory + load->address, size);\n"
+    "        load->address += size;\n"
+    "        master->first += --load->words == 0;\n"
+    "    }\n"
+    "    return false;\n"
+    "}\n\n"
+    "void $_master_write(void *channel, const void *word, size_t size, bool last)\n"
+    "{\n"
+    "    unsigned number;\n"
+    "    HwkitMaster *master = hwkit_master(channel, &number);\n"
+    "    const uint8_t *bytes = word;\n"
+    "    (void)last;\n"
+    "    if (number == HWKIT_LOAD_COMMAND) {\n"
+    "        master->loads[master->end] = *(const HwkitLoad *)word;\n"
+    "        master->end += master->loads[master->end].words != 0;\n"
+    "    } else if (number == HWKIT_STORE_COMMAND) {\n"
+    "        master->store = *(const uint64_t *)word;\n"
+    "    } else {\n"
+    "        size -= (size + 8) / 9; // the strobes\n"
+    "        for (size_t k = 0; k < size; k++, master->store++)\n"
+    "            if (bytes[size + k / 8] >> k % 8 & 1)\n"
+    "                master->memory[master->store] = bytes[k];\n"
+    "    }\n"
+    "}\n\n";
+
+static const char MASTER_HOOK_NAMES[] = "#define hwkit_stream_master_read $_master_read\n"
+                                        "#define hwkit_stream_master_write $_master_write\n";
+
 typedef enum {
     // Of the C++ half.
     PARAMETERS,
@@ -116,6 +159,7 @@ typedef enum {
     LINK_BEFORE,
     LINK_AFTER,
     STREAM_NUMBERS,
+    MASTER_CASES,
     PIECE_COUNT,
 } Piece;
 
@@ -124,7 +168,7 @@ typedef struct {
     const char *prefix; // of the symbols that the halves share
     Namer *namer;
     GString *pieces[PIECE_COUNT];
-    unsigned stream_count;
+    unsigned stream_count, master_count;
     uint64_t widest; // ap_uint, in bits
 } Wrapper;
 
@@ -239,6 +283,22 @@ static void add_stream(Wrapper *wrapper, const Port *port, unsigned index)
     add(wrapper, STREAM_NUMBERS, ")\n        return %u;\n", number);
 }
 
+static void add_master(Wrapper *wrapper, const Port *port)
+{
+    unsigned number = wrapper->master_count++;
+    const char *name = namer_take(wrapper->namer, "%s", port->pin);
+    add(wrapper, PARAMETERS, "uint8_t *%s", name);
+    add(wrapper, PRAGMAS, "#pragma HLS interface mode=m_axi port=%s bundle=%s offset=off\n", name,
+        name);
+    add(wrapper, ARGUMENTS, "%s", name);
+    add(wrapper, LINK_PARAMETERS, "uint8_t *port_%s", name);
+    add(wrapper, LINK_BEFORE, "    hwkit_masters[%u].memory = port_%s;\n", number, name);
+    add(wrapper, MASTER_CASES,
+        "    *number = (char *)channel - (char *)hwkit_self.%s;\n"
+        "    if (*number < HWKIT_CHANNELS)\n        return &hwkit_masters[%u];\n",
+        port->name, number);
+}
+
 static GString *header_text(const Wrapper *wrapper, const char *top)
 {
     GString *text = vendor_text_new(wrapper->kernel, "//");
@@ -296,6 +356,7 @@ static GString *link_text(const Wrapper *wrapper)
     const Kernel *kernel = wrapper->kernel;
     GString *text = vendor_text_new(kernel, "//");
     append_template(text, wrapper, HOOK_NAMES);
+    append_template(text, wrapper, wrapper->master_count ? MASTER_HOOK_NAMES : "");
     g_string_append_printf(text,
                            "#include \"../%s.c\"\n\n#include <stdbool.h>\n#include "
                            "<stdint.h>\n\nstatic %s hwkit_self;\n\n",
@@ -303,6 +364,14 @@ static GString *link_text(const Wrapper *wrapper)
     if (wrapper->stream_count > 0)
         g_string_append_printf(text, "int %s_stream_number(void *port)\n{\n%s    return -1;\n}\n\n",
                                wrapper->prefix, piece(wrapper, STREAM_NUMBERS));
+    if (wrapper->master_count > 0) {
+        append_template(text, wrapper, MASTER_HOOKS);
+        g_string_append_printf(
+            text,
+            "static HwkitMaster hwkit_masters[%u];\n\nstatic HwkitMaster "
+            "*hwkit_master(void *channel, unsigned *number)\n{\n%s    return 0;\n}\n\n",
+            wrapper->master_count, piece(wrapper, MASTER_CASES));
+    }
     g_string_append_printf(
         text, "void %s_run(%s)\n{\n%s    %s(&hwkit_self);\n%s}\n", wrapper->prefix,
         *piece(wrapper, LINK_PARAMETERS) ? piece(wrapper, LINK_PARAMETERS) : "void",
@@ -320,7 +389,11 @@ const char *emit_vitis_component(GPtrArray *files, const Kernel *kernel)
         wrapper.pieces[which] = g_string_new("");
 
     FOR_EACH (Port, port, kernel->ports) {
-        if (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT)
+        if (port->master)
+            continue;
+        if (port->kind == PORT_MASTER)
+            add_master(&wrapper, port);
+        else if (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT)
             for (unsigned index = 0; index < MAX(port->count, 1); index++)
                 add_stream(&wrapper, port, index);
         else if (port->kind != PORT_STATE)

@@ -70,6 +70,8 @@ const char *write_stream_op(Core *core, RegionWriter *writer, const Op *op, cons
         result = text(core, "{%s%s, %s}", op_blocks(op) ? "" : text(core, "%s, ", ready),
                       reading(core, pin(op, PIN_TLAST)), reading(core, pin(op, PIN_TDATA)));
     }
+    if (op->port->master) // which changes the state of the logic behind it
+        add_source(core, "tap_changed", and_of(core, active, ready), NULL);
     if (!op_blocks(op))
         add_source(core, pin(op, PIN_TAP_MISS), and_of(core, active, not_of(core, ready)), NULL);
     if (done)

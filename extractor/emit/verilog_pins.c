@@ -44,6 +44,28 @@ static const struct {
     {"s_axi_control_RRESP", 2, true},
 };
 
+enum { AXI_DATA = 1000, AXI_STROBES }; // widths that follow the bus
+
+static const struct {
+    const char *name;
+    unsigned width;
+    bool is_output;
+} AXI_PINS[AXI_SIGNAL_COUNT] = {
+    {"AWVALID", 1, true},       {"AWREADY", 1, false},     {"AWADDR", 64, true},
+    {"AWID", 1, true},          {"AWLEN", 8, true},        {"AWSIZE", 3, true},
+    {"AWBURST", 2, true},       {"AWLOCK", 1, true},       {"AWCACHE", 4, true},
+    {"AWPROT", 3, true},        {"AWQOS", 4, true},        {"WVALID", 1, true},
+    {"WREADY", 1, false},       {"WDATA", AXI_DATA, true}, {"WSTRB", AXI_STROBES, true},
+    {"WLAST", 1, true},         {"BVALID", 1, false},      {"BREADY", 1, true},
+    {"BID", 1, false},          {"BRESP", 2, false},       {"ARVALID", 1, true},
+    {"ARREADY", 1, false},      {"ARADDR", 64, true},      {"ARID", 1, true},
+    {"ARLEN", 8, true},         {"ARSIZE", 3, true},       {"ARBURST", 2, true},
+    {"ARLOCK", 1, true},        {"ARCACHE", 4, true},      {"ARPROT", 3, true},
+    {"ARQOS", 4, true},         {"RVALID", 1, false},      {"RREADY", 1, true},
+    {"RDATA", AXI_DATA, false}, {"RLAST", 1, false},       {"RID", 1, false},
+    {"RRESP", 2, false},
+};
+
 const char *memory_signal_name(const char *memory, PinRole role, unsigned side)
 {
     return verilog_identifier("%s_%s%u", memory, SUFFIXES[role], side);
@@ -55,6 +77,8 @@ const char *pin_name(const Port *port, PinRole role, unsigned index)
         return g_intern_string(port->pin);
     if (role == PIN_TAP_VALUE)
         return verilog_identifier("tap_%s", port->pin);
+    if (role == PIN_AXI)
+        return verilog_identifier("m_axi_%s_%s", port->pin, AXI_PINS[index].name);
     if (role >= PIN_ADDRESS)
         return memory_signal_name(port->pin, role, index);
     const char *tap = role == PIN_TAP_MISS || role == PIN_TAP_COMMIT ? "tap_" : "";
@@ -99,6 +123,7 @@ static bool claim_names(Namer *namer, const Port *port)
     case PORT_GLOBAL_POINTER:
     case PORT_WINDOW_IN:
     case PORT_WINDOW_OUT: add_names(names, port, PIN_ADDRESS, PIN_Q, 2); break;
+    case PORT_MASTER: add_names(names, port, PIN_AXI, PIN_AXI, AXI_SIGNAL_COUNT); break;
     case PORT_RETURN:
     case PORT_STATE: break;
     }
@@ -198,6 +223,16 @@ static void add_memory_pins(GArray *pins, const Port *port)
     }
 }
 
+static void add_master_pins(GArray *pins, const Port *port)
+{
+    for (unsigned k = 0; k < AXI_SIGNAL_COUNT; k++) {
+        unsigned width = AXI_PINS[k].width;
+        if (width >= AXI_DATA)
+            width = port->type->size * (width == AXI_DATA ? 8 : 1);
+        add_pin(pins, port, PIN_AXI, k, width, AXI_PINS[k].is_output);
+    }
+}
+
 static void add_port_pins(GArray *pins, const Port *port)
 {
     switch (port->kind) {
@@ -218,6 +253,7 @@ static void add_port_pins(GArray *pins, const Port *port)
     case PORT_GLOBAL_POINTER:
     case PORT_WINDOW_IN:
     case PORT_WINDOW_OUT: add_memory_pins(pins, port); break;
+    case PORT_MASTER:
     case PORT_STATE: break;
     }
 }
@@ -279,7 +315,9 @@ GArray *top_pins(const Kernel *kernel)
     add_exit_and_taps(pins, kernel);
     add_control(pins, "tap_end", 1, true);
     FOR_EACH (Port, port, kernel->ports) {
-        if (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT)
+        if (port->kind == PORT_MASTER)
+            add_master_pins(pins, port);
+        else if (!port->master && (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT))
             add_stream_pins(pins, port);
         else if (port->kind == PORT_REGISTER_OUT)
             add_pin(pins, port, PIN_TAP_VALUE, 0, 8 * port->type->size, true);

@@ -16,6 +16,7 @@ typedef enum {
     PIN_TLAST,
     PIN_TAP_MISS,
     PIN_TAP_COMMIT,
+    PIN_AXI, // of a master; the index counts its signals
     // Of one side of a memory.
     PIN_ADDRESS,
     PIN_CE,
@@ -23,6 +24,8 @@ typedef enum {
     PIN_D,
     PIN_Q,
 } PinRole;
+
+enum { AXI_SIGNAL_COUNT = 37 };
 
 typedef struct {
     const char *name;

@@ -4,6 +4,7 @@
 #include "emit/verilog_top.h"
 
 #include "base/each.h"
+#include "emit/verilog_master.h"
 #include "emit/verilog_top_parts.h"
 
 #include <inttypes.h>
@@ -259,9 +260,11 @@ void emit_component_top(GString *out, const Kernel *kernel)
     g_autoptr(GString) window_reads = g_string_new("");
     Top top = {out, kernel, map, namer, signals, register_reads, window_reads};
 
+    emit_master_module(out, kernel);
     emit_module_header(out, top_module_name(kernel), outer_pins);
     emit_core_wires(&top, inner_pins, outer_pins);
     emit_core(&top, inner_pins);
+    emit_master_instances(out, kernel, namer);
     emit_bus(&top);
     if (kernel->kind == KERNEL_LAUNCHED) {
         top_print(&top, out, "%s", CONTROL_REGISTERS);

@@ -123,3 +123,40 @@ const Type *type_innermost(const Type *type)
         type = type->element;
     return type;
 }
+
+const char *const channel_names[HWKIT_CHANNELS] = {"load_command", "load_data", "store_command",
+                                                   "store_data", "store_done"};
+
+void kernel_add_channels(Kernel *kernel, Port *master)
+{
+    uint64_t word = master->type->size;
+    const uint64_t sizes[HWKIT_CHANNELS] = {sizeof(HwkitLoad), word, sizeof(uint64_t),
+                                            word + HWKIT_STROBE_BYTES(word), 1};
+    for (unsigned i = 0; i < HWKIT_CHANNELS; i++) {
+        char *spelling = g_strdup_printf("unsigned _BitInt(%u)", 8 * (unsigned)sizes[i]);
+        Type type = {TYPE_INT, spelling, sizes[i], 1, .bits = 8 * sizes[i]};
+        Type *kept = g_memdup2(&type, sizeof type);
+        g_ptr_array_add(kernel->types, kept);
+        bool is_input = i == HWKIT_LOAD_DATA || i == HWKIT_STORE_DONE;
+        Port channel = {.kind = is_input ? PORT_STREAM_IN : PORT_STREAM_OUT,
+                        .name = g_strconcat(master->name, "_", channel_names[i], NULL),
+                        .pos = master->pos,
+                        .type = kept,
+                        .master = master};
+        master->channels[i] = g_memdup2(&channel, sizeof channel);
+        g_ptr_array_add(kernel->ports, master->channels[i]);
+    }
+}
+
+bool kernel_has_master(const Kernel *kernel)
+{
+    FOR_EACH (Port, port, kernel->ports)
+        if (port->master)
+            return true;
+    return false;
+}
+
+bool port_is_channel(const Port *port, unsigned channel)
+{
+    return port->master && port->master->channels[channel] == port;
+}

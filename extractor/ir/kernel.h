@@ -2,6 +2,7 @@
 // component and a plain function alike; the compiler adds the shape of the pins.
 #pragma once
 
+#include "../../runtime/include/hwkit/hwkit_master.h"
 #include "base/diag.h"
 
 #include <stdint.h>
@@ -52,7 +53,8 @@ typedef enum {
     PORT_WINDOW_OUT,
     PORT_STREAM_IN,
     PORT_STREAM_OUT,
-    PORT_STATE, // has no pins
+    PORT_MASTER, // its channels are streams of the core, and come after all other ports
+    PORT_STATE,  // has no pins
 } PortKind;
 
 // Which signals one side of a two-port ap_memory has: address and ce if either, q if it reads,
@@ -61,7 +63,7 @@ typedef struct {
     bool reads, writes;
 } MemorySide;
 
-typedef struct {
+typedef struct Port {
     PortKind kind;
     char *name;   // the user's
     char *c_name; // a global's name in the extracted C, which differs after a clash between files
@@ -74,6 +76,8 @@ typedef struct {
     uint64_t count;
     // A field's place in the component's struct as the extracted C lays it out.
     uint64_t field_offset, field_size;
+    struct Port *channels[HWKIT_CHANNELS]; // of a master
+    const struct Port *master;             // of a channel
 
     // The compiler fills in the rest.
     char *pin;             // the pin's name, or the prefix of its pins' names
@@ -81,7 +85,8 @@ typedef struct {
     unsigned address_bits; // ap_memory: signed when `count` is 0 on a pointer
     bool byte_enables;     // ap_memory: `we` has one bit for each byte
     MemorySide sides[2];
-    bool polled; // a stream with hw_try_read or hw_try_write
+    bool polled;  // a stream with hw_try_read or hw_try_write
+    bool is_used; // a channel that the kernel has an operation on
 } Port;
 
 typedef enum {
@@ -148,6 +153,13 @@ SourcePos kernel_origin(const Kernel *kernel, unsigned line, unsigned column);
 
 // A free-running kernel's `#pragma HLS pipeline` outside any loop, or NULL.
 Directive *firing_directive(const Kernel *kernel);
+
+// Adds the streams between the core and a master's AXI4 logic.
+void kernel_add_channels(Kernel *kernel, Port *master);
+extern const char *const channel_names[HWKIT_CHANNELS];
+bool kernel_has_master(const Kernel *kernel);
+// Whether it is that channel of some master.
+bool port_is_channel(const Port *port, unsigned channel);
 
 // Whether its pins are those of a RAM outside the core.
 bool port_is_memory(const Port *port);

@@ -2,6 +2,16 @@
 #include "lower/convert.h"
 #include "lower/steps.h"
 
+// The stream that `index` stands for in a field, and its offset there: an element of an array of
+// streams, or a channel of a master.
+static uint64_t select_stream(Op *model, Port *field, unsigned index)
+{
+    bool is_master = field->kind == PORT_MASTER;
+    model->port = is_master ? field->channels[index] : field;
+    model->immediate = is_master ? 0 : index;
+    return is_master ? index : index * (field->field_size / MAX(field->count, 1));
+}
+
 static Op *convert_stream(Converter *c, Value call, OpKind kind)
 {
     Builder *b = &c->builder;
@@ -14,16 +24,19 @@ static Op *convert_stream(Converter *c, Value call, OpKind kind)
     g_autoptr(GArray) results = g_array_new(false, false, sizeof(Alternative));
     Op *offset = pointer_offset(c, convert_value(c, address));
     FOR_EACH (Object, object, objects) {
-        Port *port = model.port = object->port;
-        if (!port || port->kind != (writes ? PORT_STREAM_OUT : PORT_STREAM_IN) ||
-            8 * port->type->size + 1 != word_bits)
+        Port *field = object->port;
+        if (!field)
             continue;
-        unsigned count = (unsigned)MAX(port->count, 1);
-        Op *in_field = points_into(c, address, object, objects->len);
-        for (model.immediate = 0; model.immediate < count; model.immediate++) {
-            int64_t start = (int64_t)(model.immediate * (port->field_size / count));
-            Op *chosen =
-                build_both(b, in_field, count > 1 ? build_with_int(b, OP_EQ, offset, start) : NULL);
+        unsigned count =
+            field->kind == PORT_MASTER ? HWKIT_CHANNELS : (unsigned)MAX(field->count, 1);
+        for (unsigned index = 0; index < count; index++) {
+            int64_t start = (int64_t)select_stream(&model, field, index);
+            if (model.port->kind != (writes ? PORT_STREAM_OUT : PORT_STREAM_IN) ||
+                8 * model.port->type->size + 1 != word_bits)
+                continue;
+            Op *chosen = build_both(b, points_into(c, address, object, objects->len),
+                                    count > 1 ? build_with_int(b, OP_EQ, offset, start) : NULL);
+            model.port->is_used = true;
             Alternative result = {chosen,
                                   build_like(b, &model, &word, build_both(b, c->guard, chosen))};
             g_array_append_val(results, result);

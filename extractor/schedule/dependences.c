@@ -122,6 +122,37 @@ static bool needs_own_stage(const Finder *finder, const Op *earlier, const Op *l
     return later->kind == OP_WRITE || later->kind == OP_TRY_WRITE;
 }
 
+static bool is_on(const Op *op, unsigned channel)
+{
+    return port_is_channel(op->port, channel);
+}
+
+// Iterations interleave at their ports, but not where memory could tell. Words of a load that began
+// before the loop may be taken late, since the model refuses a store to them.
+static bool memory_orders(const Op *older, const Op *younger, bool begins_loads)
+{
+    bool is_write = younger->port->kind == PORT_STREAM_OUT;
+    if (is_on(older, HWKIT_STORE_DONE))
+        return is_write;
+    if (is_on(older, HWKIT_LOAD_DATA))
+        return begins_loads && is_write &&
+               (!younger->port->master || is_on(younger, HWKIT_STORE_DATA));
+    return !older->port->master && older->port->kind == PORT_STREAM_IN &&
+           (is_on(younger, HWKIT_LOAD_COMMAND) || is_on(younger, HWKIT_STORE_DATA));
+}
+
+static void order_memory_across(Finder *finder)
+{
+    bool begins_loads = false;
+    FOR_EACH (Op, op, finder->port_ops)
+        begins_loads |= op_has(op, TRAIT_STREAM) && is_on(op, HWKIT_LOAD_COMMAND);
+    FOR_EACH (Op, older, finder->port_ops)
+        FOR_EACH (Op, younger, finder->port_ops)
+            if (younger->id < older->id && op_has(older, TRAIT_STREAM) &&
+                op_has(younger, TRAIT_STREAM) && memory_orders(older, younger, begins_loads))
+                order(finder, older, younger, 1, 1);
+}
+
 static void order_port_op(Finder *finder, Op *op)
 {
     bool settled = false;
@@ -220,6 +251,8 @@ Dependences *dependences_new(const Design *design, const Region *region, const L
         visit(&finder, op);
     }
     result->first[region->ops->len] = result->within->len;
+    if (steps && design->kernel && kernel_has_master(design->kernel))
+        order_memory_across(&finder);
     FOR_EACH (Op, op, effects)
         if (op->kind == OP_STOP)
             order_after_stop(&finder, op);

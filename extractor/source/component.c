@@ -7,10 +7,9 @@ static const struct {
     const char *macro;
     PortKind kind;
 } port_entries[] = {
-    {"HW_IN", PORT_REGISTER_IN},
-    {"HW_OUT", PORT_REGISTER_OUT},
-    {"HW_STREAM_IN", PORT_STREAM_IN},
-    {"HW_STREAM_OUT", PORT_STREAM_OUT},
+    {"HW_IN", PORT_REGISTER_IN},      {"HW_OUT", PORT_REGISTER_OUT},
+    {"HW_STREAM_IN", PORT_STREAM_IN}, {"HW_STREAM_OUT", PORT_STREAM_OUT},
+    {"HW_MASTER_PORT", PORT_MASTER},
 };
 
 static void component_free(void *data)
@@ -60,6 +59,26 @@ static bool is_stream(const Symbol *field)
     return type_stream_word(clang_getCursorType(field->cursor)).kind != CXType_Invalid;
 }
 
+static bool is_master(const Symbol *field)
+{
+    return type_master_word(clang_getCursorType(field->cursor)).kind != CXType_Invalid;
+}
+
+static void check_master(const Symbol *field, Diags *diags)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(field->cursor));
+    long long bytes = clang_Type_getSizeOf(type_master_word(type));
+    if (type_is_array(type_pointee(type)))
+        diag_hint(diag_error(diags, "port-type", symbol_pos(field),
+                             "'%s' is an array of master ports", field->name),
+                  "give each master a field of its own");
+    else if (bytes < 1 || bytes > HWKIT_MAX_WORD_BYTES || bytes & (bytes - 1))
+        diag_hint(diag_error(diags, "port-type", symbol_pos(field),
+                             "the words of '%s' have %lld bytes", field->name, bytes),
+                  "a bus has 1, 2, 4, 8, 16, 32 or 64; hw_burst_read and hw_burst_write move "
+                  "elements of any size over it");
+}
+
 static void read_port(Component *component, PortKind kind, const char *name, SourcePos pos,
                       Diags *diags)
 {
@@ -78,6 +97,12 @@ static void read_port(Component *component, PortKind kind, const char *name, Sou
         diag_hint(diag_error(diags, "component-table", pos,
                              "'%s' is simulation-only, so it cannot be a port", name),
                   "remove the entry, or the field's SIM_ONLY");
+    else if ((kind == PORT_MASTER) != is_master(entry.field))
+        diag_hint(diag_error(diags, "component-table", pos, "'%s' is %s master port", name,
+                             kind == PORT_MASTER ? "not a" : "a"),
+                  "list HW_MASTER fields, and no others, with HW_MASTER_PORT");
+    else if (kind == PORT_MASTER)
+        check_master(entry.field, diags);
     else if (wants_stream != is_stream(entry.field))
         diag_hint(diag_error(diags, "component-table", pos, "'%s' is %s stream", name,
                              wants_stream ? "not a" : "a"),
@@ -145,6 +170,10 @@ static void check_streams_listed(const Component *component, Diags *diags)
             diag_hint(diag_error(diags, "component-table", symbol_pos(field),
                                  "the stream '%s' is not in the table", field->name),
                       "add HW_STREAM_IN(%s) or HW_STREAM_OUT(%s)", field->name, field->name);
+        if (field && is_master(field) && !component_entry(component, field->name))
+            diag_hint(diag_error(diags, "component-table", symbol_pos(field),
+                                 "the master port '%s' is not in the table", field->name),
+                      "add HW_MASTER_PORT(%s)", field->name);
     }
 }
 

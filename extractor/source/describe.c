@@ -166,6 +166,10 @@ static void describe_field(Kernel *kernel, Port *port, CXCursor field)
             port->count = port->field_size / clang_Type_getSizeOf(type_element(type));
         return;
     }
+    if (port->kind == PORT_MASTER) {
+        port->type = describe_type(kernel, type_master_word(type), example);
+        return;
+    }
     port->type = describe_type(kernel, type, example);
     if (port->kind != PORT_STATE && type_is_array(type) && port->field_size > MAX_REGISTER_BYTES)
         port->kind = port->kind == PORT_REGISTER_IN ? PORT_WINDOW_IN : PORT_WINDOW_OUT;
@@ -228,6 +232,9 @@ static void describe_component(const Slice *slice, Kernel *kernel, GHashTable *d
         else
             describe_field(kernel, add_port(kernel, PORT_STATE, name, pos), field);
     }
+    for (unsigned i = 0; i < component->entries->len; i++)
+        if (((Port *)kernel->ports->pdata[i])->kind == PORT_MASTER)
+            kernel_add_channels(kernel, kernel->ports->pdata[i]);
 }
 
 static enum CXChildVisitResult collect_definition(CXCursor cursor, CXCursor parent,

@@ -21,6 +21,9 @@ static const struct {
     {LIBRARY_PORT, NULL,
      "hw_read hw_read_last hw_write hw_write_last hw_try_read hw_try_read_last hw_try_write "
      "hw_try_write_last"},
+    {LIBRARY_PORT, NULL,
+     "hw_burst_read hw_burst_write hw_load hw_store hw_load_begin hw_load_next hw_store_begin "
+     "hw_store_next hw_store_bytes hw_store_end"},
     {LIBRARY_STRIPPED, NULL,
      "assert hw_delay printf fprintf dprintf sprintf snprintf vprintf vfprintf vdprintf vsprintf "
      "vsnprintf puts fputs putchar putc fputc fwrite fflush perror wprintf fwprintf"},

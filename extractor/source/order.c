@@ -215,7 +215,8 @@ static void walk_call(Checker *checker, Node *call)
 {
     const Symbol *named = node_callee(call);
     bool is_port = named && library_function(named).kind == LIBRARY_PORT;
-    bool is_write = is_port && strstr(named->name, "write");
+    bool is_write = is_port && !g_str_has_prefix(named->name, "hw_read") &&
+                    !g_str_has_prefix(named->name, "hw_try_read");
     unsigned begin = checker->accesses->len;
     FOR_EACH_CHILD(operand, call)
     {

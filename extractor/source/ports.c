@@ -181,6 +181,8 @@ void check_ports(Slice *slice)
         const Symbol *field = g_array_index(slice->component->entries, TableEntry, i).field;
         CXType type = clang_getCanonicalType(clang_getCursorType(field->cursor));
         CXType word = type_stream_word(type);
+        if (word.kind == CXType_Invalid)
+            word = type_master_word(type);
         check_port_type(slice, field, word.kind == CXType_Invalid ? type : word);
     }
 }

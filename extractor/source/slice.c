@@ -259,6 +259,9 @@ Slice *slice_new(const Program *program, Symbol *top, const Component *component
         g_ptr_array_add(slice->parts, g_memdup2(&(Part){unit, NULL}, sizeof(Part)));
     if (component)
         g_hash_table_add(slice->own_headers, "share/hwkit/hwkit_ports.h");
+    for (unsigned i = 0; component && i < component->entries->len; i++)
+        if (g_array_index(component->entries, TableEntry, i).kind == PORT_MASTER)
+            g_hash_table_add(slice->own_headers, "include/hwkit/hwkit_master.h");
     need(slice, top, (Reach){0});
     FOR_EACH (Symbol, symbol, slice->symbols)
         keep_symbol(slice, symbol);

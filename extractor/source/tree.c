@@ -341,13 +341,23 @@ bool type_is_component(CXType type)
     return base.kind == CXType_Record && g_str_equal(type_spelling(base), "HwComponent");
 }
 
-CXType type_stream_word(CXType type)
+static CXType carried_word(CXType type, const char *handle)
 {
     CXType function = type_pointee(type_element(type));
-    bool is_stream = type_is_array(clang_getCanonicalType(type)) &&
-                     clang_getNumArgTypes(function) == 1 &&
-                     g_str_equal(type_spelling(clang_getArgType(function, 0)), "struct HwStream *");
-    return is_stream ? clang_getResultType(function) : (CXType){CXType_Invalid, {0}};
+    bool is_port = type_is_array(clang_getCanonicalType(type)) &&
+                   clang_getNumArgTypes(function) == 1 &&
+                   g_str_equal(type_spelling(clang_getArgType(function, 0)), handle);
+    return is_port ? clang_getResultType(function) : (CXType){CXType_Invalid, {0}};
+}
+
+CXType type_stream_word(CXType type)
+{
+    return carried_word(type, "struct HwStream *");
+}
+
+CXType type_master_word(CXType type)
+{
+    return carried_word(type, "struct HwMaster *");
 }
 
 const char *type_spelling(CXType type)

@@ -144,6 +144,8 @@ Symbol *type_marked_field(const Unit *unit, CXType type);
 bool type_is_component(CXType type);
 // The word of a HW_STREAM or of an array of them; otherwise its kind is CXType_Invalid.
 CXType type_stream_word(CXType type);
+// The same for a HW_MASTER field.
+CXType type_master_word(CXType type);
 const char *type_spelling(CXType type);
 CXType type_unqualified(CXType type);
 // What to use instead of a number type that has no hardware, or NULL for any other type.

@@ -129,3 +129,35 @@ bool hwkit_stream_try_write(void *port, const void *word, size_t size, bool last
 {
     return hw_stream_try_write(stream_of(port), word, size, last, NULL);
 }
+
+// A channel is named by its number's offset into the field.
+static HwMaster *master_of(const void *port, unsigned *channel)
+{
+    const Twin *twin = twin_of(port);
+    const HwExtractedField *field = twin->extracted->fields;
+    for (const HwEntry *entry = twin->type->entries;; field += !entry->kernel, entry++) {
+        if (entry->kind != HW_ENTRY_MASTER)
+            continue;
+        size_t offset = (size_t)((const char *)port - twin->state) - field->offset;
+        *channel = (unsigned)offset;
+        if (offset < HWKIT_CHANNELS)
+            return hw_master_handle(twin->model + entry->offset, SIM_HERE);
+    }
+}
+
+bool hwkit_stream_master_read(void *port, void *word, size_t size)
+{
+    (void)size;
+    unsigned channel;
+    HwMaster *master = master_of(port, &channel);
+    hw_master_receive(master, channel, word, NULL);
+    return false;
+}
+
+void hwkit_stream_master_write(void *port, const void *word, size_t size, bool last)
+{
+    (void)size;
+    unsigned channel;
+    HwMaster *master = master_of(port, &channel);
+    hw_master_send(master, channel, word, last, NULL);
+}

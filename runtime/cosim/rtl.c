@@ -118,6 +118,9 @@ static void check_reset(RtlInstance *rtl)
     for (size_t i = 0; i < instance->port_count; i++)
         if (instance->ports[i].is_output && *rtl->streams[i].valid)
             port = instance->ports[i].name;
+    for (size_t i = 0; i < instance->master_count; i++)
+        if (hw_axi_master_offers(&rtl->masters[i]))
+            port = instance->masters[i].link.obj.name;
     if (port)
         hw_rtl_fail(rtl, instance->cycle, "protocol violation on", "%s: VALID is high during reset",
                     port);
@@ -147,6 +150,8 @@ static Step step(RtlInstance *rtl)
     if (bus_in_use || rtl->junk)
         hw_axi_lite_drive(rtl);
     hw_axi_streams_drive(rtl);
+    if (rtl->instance->master_count)
+        hw_rtl_masters_drive(rtl);
     clock_edge(rtl, 0);
 
     Step step = {.active = *taps->active || bus_in_use, .began = *taps->begin};
@@ -159,6 +164,8 @@ static Step step(RtlInstance *rtl)
     if (*taps->recapture && rtl->shadow)
         hw_shadow_log_recapture(rtl->shadow);
     step.moved = hw_axi_streams_sample(rtl);
+    if (rtl->instance->master_count && hw_rtl_masters_sample(rtl))
+        step.moved = rtl->changed = true;
     if (*taps->end)
         hw_rtl_end(rtl);
     if (bus_in_use)

@@ -5,6 +5,7 @@
 // what the edge will do, and the clock rises.
 #pragma once
 
+#include "cosim/axi_master.h"
 #include "cosim/pins.h"
 #include "hw/world.h"
 
@@ -57,6 +58,7 @@ struct RtlInstance {
     const HwPin *exit_status;
     AxiLite bus;
     AxiStream *streams, *streams_end;
+    AxiMaster *masters;
     Taps taps;
     bool has_output_registers;
     bool failed;
@@ -72,6 +74,17 @@ struct RtlInstance {
 
 // Finds every pin. False, with the run failed, if one is missing or has the wrong width.
 bool hw_rtl_bind(RtlInstance *rtl);
+
+// The pin `prefix` `suffix`, or NULL. If it is missing or differs, the run fails.
+const HwPin *hw_rtl_pin(RtlInstance *rtl, const char *prefix, const char *suffix, unsigned bits,
+                        bool is_output);
+
+// ---- rtl_masters.c ----
+
+void hw_rtl_masters_bind(RtlInstance *rtl);
+void hw_rtl_masters_drive(RtlInstance *rtl);
+// Gives whether a burst is under way at this edge.
+bool hw_rtl_masters_sample(RtlInstance *rtl);
 
 // ---- rtl.c ----
 

@@ -34,6 +34,12 @@ static const HwPin *pin(RtlInstance *rtl, const char *prefix, const char *suffix
     return found;
 }
 
+const HwPin *hw_rtl_pin(RtlInstance *rtl, const char *prefix, const char *suffix, unsigned bits,
+                        bool is_output)
+{
+    return pin(rtl, prefix, suffix, bits, is_output ? OUTPUT : INPUT);
+}
+
 static uint8_t *wire(RtlInstance *rtl, const char *prefix, const char *suffix, Direction direction)
 {
     const HwPin *found = pin(rtl, prefix, suffix, 1, direction);
@@ -143,6 +149,7 @@ bool hw_rtl_bind(RtlInstance *rtl)
         rtl->exit_status = pin(rtl, "ap_exit_status", "", 32, OUTPUT);
     bind_bus(rtl);
     bind_taps(rtl);
+    hw_rtl_masters_bind(rtl);
     rtl->streams = sim_alloc(instance->sim, instance->port_count * sizeof *rtl->streams);
     if (!rtl->streams)
         return false;

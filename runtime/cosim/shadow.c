@@ -1,6 +1,7 @@
 #include "cosim/shadow.h"
 
 #include "cosim/log.h"
+#include "cosim/shadow_master.h"
 #include "hw/layout.h"
 
 #include <inttypes.h>
@@ -20,7 +21,9 @@ struct Shadow {
     Replay *ports;
     uint64_t run; // the model's launch or firing, from 1
     bool running;
+    ShadowMaster *masters;
     const HwPort *waits_on;
+    const HwMaster *waits_on_master;
     bool must_recapture;
 };
 
@@ -146,6 +149,7 @@ static void compare_outputs(Shadow *shadow, const LogEntry *end)
 static void check_no_extra_transfers(Shadow *shadow, uint64_t cycle)
 {
     const HwInstance *instance = shadow->instance;
+    hw_shadow_masters_check_even(shadow->masters, instance->master_count, cycle);
     for (const HwPort *port = instance->ports; port < instance->ports + instance->port_count;
          port++) {
         const Log *log = &replay_of(shadow, port)->log;
@@ -227,6 +231,8 @@ static void describe(const void *subject, FILE *out)
     if (shadow->waits_on)
         fprintf(out, "for the RTL to %s %s", shadow->waits_on->is_output ? "write" : "read",
                 shadow->waits_on->name);
+    else if (shadow->waits_on_master)
+        fprintf(out, "for the RTL to use %s", shadow->waits_on_master->link.obj.name);
     else
         fprintf(out, "for the RTL to %s a %s", shadow->running ? "end" : "begin", run_noun(shadow));
 }
@@ -242,6 +248,33 @@ static const LogEntry *next_entry(Shadow *shadow, Log *log, const char *where)
     while (hw_log_is_empty(log) && hw_log_is_empty(&shadow->ends))
         pause_model(shadow, where);
     return hw_log_is_empty(log) ? NULL : hw_log_take(log);
+}
+
+bool hw_shadow_await_master(Shadow *shadow, const HwMaster *master, const char *where,
+                            uint64_t *end)
+{
+    if (!hw_log_is_empty(&shadow->ends)) {
+        *end = hw_log_entry(&shadow->ends, shadow->ends.removed)->cycle;
+        return false;
+    }
+    shadow->waits_on_master = master;
+    pause_model(shadow, where);
+    shadow->waits_on_master = NULL;
+    return true;
+}
+
+void hw_shadow_mismatch(Shadow *shadow, const char *port, uint64_t cycle, const char *what)
+{
+    note_mismatch(shadow);
+    hw_rtl_fail(shadow->rtl, cycle, "mismatch on", "%s, %s %" PRIu64 ": %s", port, run_noun(shadow),
+                shadow->run, what);
+    for (;;)
+        pause_model(shadow, NULL);
+}
+
+void hw_shadow_count_comparison(Shadow *shadow)
+{
+    shadow->instance->world->compared++;
 }
 
 static void recapture(Shadow *shadow, const char *where)
@@ -350,6 +383,12 @@ void hw_shadow_conclude(Shadow *shadow)
     const HwPort *port = shadow->waits_on;
     if (!instance->dozing && !sim_failed(instance->sim)) // cut short at the end of a clean run
         return;
+    if (shadow->waits_on_master) {
+        hw_rtl_fail(shadow->rtl, sim_clock_cycle(instance->clock), "hang in",
+                    "%s, %s %" PRIu64 ": the model uses %s, and the RTL never does", instance->name,
+                    run_noun(shadow), shadow->run, shadow->waits_on_master->link.obj.name);
+        return;
+    }
     if (!port) {
         if (shadow->running && !instance->free_running)
             hw_rtl_fail(shadow->rtl, sim_clock_cycle(instance->clock), "hang in",
@@ -384,6 +423,7 @@ Shadow *hw_shadow_new(RtlInstance *rtl)
         .recaptures = hw_log_new(sim, instance->registers.inputs.size),
         .ends = hw_log_new(sim, instance->registers.outputs.size),
         .ports = ports,
+        .masters = hw_shadow_masters_new(shadow, rtl),
     };
     for (size_t i = 0; i < instance->port_count; i++) {
         ports[i].log = hw_log_new(sim, instance->ports[i].size);

@@ -23,5 +23,12 @@ void hw_shadow_wake(Shadow *shadow);
 void hw_shadow_check_read(Shadow *shadow, const HwAccess *access, uint32_t expected,
                           uint32_t actual);
 
+// For shadow_master.c, in the model's process. Waiting gives false, and the cycle, if the RTL has
+// ended this launch or firing. A mismatch does not return.
+bool hw_shadow_await_master(Shadow *shadow, const HwMaster *master, const char *where,
+                            uint64_t *end);
+void hw_shadow_mismatch(Shadow *shadow, const char *port, uint64_t cycle, const char *what);
+void hw_shadow_count_comparison(Shadow *shadow);
+
 // The RTL will do no more: fails the run if the model would.
 void hw_shadow_conclude(Shadow *shadow);

@@ -125,10 +125,17 @@ bool hw_link_init(HwLink *link, HwInstance *instance, const char *name, unsigned
 
 // ---- The master's side ----
 
+unsigned hw_link_stall(const HwLink *link, HwAxiChannel channel)
+{
+    return hw_stall_cycles(link->stalls, link->instance->world->settings.stall,
+                           link->transfers[channel] * HW_AXI_CHANNELS + channel);
+}
+
 uint64_t hw_link_grant(HwLink *link, HwAxiChannel channel, uint64_t offered)
 {
-    uint64_t index = link->transfers[channel]++ * HW_AXI_CHANNELS + channel;
-    return offered + hw_stall_cycles(link->stalls, link->instance->world->settings.stall, index);
+    uint64_t cycle = offered + hw_link_stall(link, channel);
+    link->transfers[channel]++;
+    return cycle;
 }
 
 static void note_answer(HwBurst *burst)

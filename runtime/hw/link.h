@@ -51,6 +51,8 @@ typedef struct {
 // False if memory ran out.
 bool hw_link_init(HwLink *link, HwInstance *instance, const char *name, unsigned word_bytes);
 
+// By how many cycles the next transfer on a channel will be held up.
+unsigned hw_link_stall(const HwLink *link, HwAxiChannel channel);
 // The cycle in which the slave takes the next AR, AW or W transfer, which is valid from `offered`.
 uint64_t hw_link_grant(HwLink *link, HwAxiChannel channel, uint64_t offered);
 

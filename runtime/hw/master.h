@@ -38,6 +38,7 @@ struct HwMaster {
     // Stands in for a transfer while the model shadows RTL. `address` is that of a word.
     void (*replay)(HwMaster *master, unsigned channel, uint64_t address, void *word,
                    const char *where);
+    void *replayer;
 };
 
 // ---- master.c ----
