@@ -67,8 +67,9 @@ static const char *division(TimedWriter *w, const Op *op)
     const char *dividend = timed_value(w, op->args[0]);
     const char *divisor = timed_value(w, op->args[1]);
     unsigned width = op->args[0]->width, divisor_width = op->args[1]->width;
-    const char *excess =
-        divisor_width < width && !op->unit->rounds ? timed_text(w, "%s >> %u", dividend, divisor_width) : "0";
+    const char *excess = divisor_width < width && !op->unit->rounds
+                             ? timed_text(w, "%s >> %u", dividend, divisor_width)
+                             : "0";
     return timed_text(
         w, "LIKELY(%s) ? (U(%u))(%s %% %s) << %u | %s / %s : (U(%u))%s << %u | (U(%u))~(U(%u))(%s)",
         divisor, op->width, dividend, divisor, width, dividend, divisor, op->width, dividend, width,

@@ -59,8 +59,11 @@ Delay op_logic_delay(const Design *design, const Op *op)
     switch (op->kind) {
     case OP_ADD:
     case OP_SUB: return device_delay(device, DELAY_ADD, op->width, 0);
-    case OP_UMUL:
-    case OP_SMUL: return device_delay(device, DELAY_MULTIPLY, x->width, y->width);
+    case OP_UMUL: return device_delay(device, DELAY_MULTIPLY, x->width, y->width);
+    case OP_SMUL: { // a DSP takes a sign beside the bits that the table counts
+        unsigned sign = device->dsp_wide > 0;
+        return device_delay(device, DELAY_MULTIPLY, x->width - sign, y->width - sign);
+    }
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR: return device_delay(device, DELAY_SHIFT, op->width, varying_bits(y));
