@@ -59,6 +59,7 @@ static const Pass PASSES[] = {
     PASS(reduce_multiplies),
     PASS(balance_trees),
     PASS(narrow_values),
+    PASS(trim_sums),
     PASS(split_slow_ops),
     PASS(clean_variables),
     // Time

@@ -112,7 +112,7 @@ ExitStatus command_synth(const Options *options, json_t *result, Diags *diags)
                                : synthesize_xc7(kernel, verilog);
         print_summary(kernel->name, synthesis, options);
         if (synthesis->untimed)
-            diag_hint(diag_error(diags, "too-large", kernel->pos, "cannot time %s: %s",
+            diag_hint(diag_error(diags, "does-not-fit", kernel->pos, "cannot time %s: %s",
                                  kernel->name, synthesis->untimed),
                       "--device xc7 estimates the clock of a design of any size");
         json_array_append_new(reports, report_of(kernel->name, synthesis, options));

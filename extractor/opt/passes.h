@@ -33,6 +33,8 @@ void reduce_divides(Design *design);
 void reduce_multiplies(Design *design);
 // Copies the bodies of small units to where they are used.
 void inline_units(Design *design);
+// Shortens sums whose operands share their sign.
+void trim_sums(Design *design);
 // Splits operations that take longer than a cycle.
 void split_slow_ops(Design *design);
 // Tries flattening, windows and forwarding on each loop, and keeps what makes it faster.

@@ -6,6 +6,7 @@
 #include "synth/netlist.h"
 
 #include <math.h>
+#include <signal.h>
 
 enum { PART_LOGIC_CELLS = 7680, PART_BLOCK_RAMS = 32 };
 
@@ -80,21 +81,41 @@ static void read_timing(Synthesis *synthesis, json_t *report)
     }
 }
 
+// nextpnr's router never finishes if a carry cell has one net on both inputs. Such a cell only
+// passes that net on, and this rule for Yosys's techmap says so.
+static const char CARRY_RULE[] =
+    "module SB_CARRY(output CO, input I0, I1, CI);\n"
+    "    parameter _TECHMAP_BITS_CONNMAP_ = 0;\n"
+    "    parameter _TECHMAP_CONNMAP_I0_ = 0, _TECHMAP_CONNMAP_I1_ = 1;\n"
+    "    wire _TECHMAP_FAIL_ = _TECHMAP_CONNMAP_I0_ != _TECHMAP_CONNMAP_I1_ || "
+    "_TECHMAP_CONNMAP_I0_ < 4;\n"
+    "    assign CO = I0;\n"
+    "endmodule\n";
+
 // False if the design does not fit. LUTs, flip-flops and carries share logic cells only in some
-// patterns, so the counts alone do not always tell.
-static bool place_and_route(const char *directory, double clock_ns)
+// patterns, so the counts alone do not always tell. The router also loops on rare placements, so
+// each seed gets many times the CPU time that it should need.
+static bool place_and_route(const char *directory, double clock_ns, unsigned cells)
 {
-    g_autoptr(Tool) nextpnr = tool_new("nextpnr-ice40", "nextpnr-ice40");
-    tool_add(nextpnr, "--quiet", "--hx8k", "--package", "ct256", "--seed", "1", "--json",
-             "netlist.json", "--report", "report.json", "--timing-allow-fail", NULL);
-    tool_add_printf(nextpnr, "--freq=%.3f", 1000 / clock_ns);
-    tool_set_directory(nextpnr, directory);
-    if (tool_run(nextpnr))
-        return true;
-    if (!g_regex_match_simple("(Unable|Failed) to (place|expand|find legal|route)", nextpnr->err,
-                              G_REGEX_CASELESS, 0))
-        fatal("nextpnr-ice40 failed:\n%s", nextpnr->err);
-    return false;
+    enum { SEEDS = 3, KILLED = 128 + SIGKILL };
+    g_autofree char *program = tool_find("nextpnr-ice40", "nextpnr-ice40");
+    for (unsigned seed = 1; seed <= SEEDS; seed++) {
+        g_autoptr(Tool) nextpnr = tool_new("prlimit", "util-linux");
+        tool_add_printf(nextpnr, "--cpu=%u", 30 + cells / 20);
+        tool_add(nextpnr, program, "--quiet", "--hx8k", "--package", "ct256", "--json",
+                 "netlist.json", "--report", "report.json", "--timing-allow-fail", NULL);
+        tool_add_printf(nextpnr, "--freq=%.3f", 1000 / clock_ns);
+        tool_add_printf(nextpnr, "--seed=%u", seed);
+        tool_set_directory(nextpnr, directory);
+        if (tool_run(nextpnr))
+            return true;
+        if (g_regex_match_simple("(Unable|Failed) to (place|expand|find legal|route)", nextpnr->err,
+                                 G_REGEX_CASELESS, 0))
+            return false;
+        if (nextpnr->status != KILLED)
+            fatal("nextpnr-ice40 failed:\n%s", nextpnr->err);
+    }
+    fatal("nextpnr-ice40 did not finish with any of %d seeds", SEEDS);
 }
 
 Synthesis *synthesize_ice40(const Kernel *kernel, const char *verilog, double clock_ns)
@@ -103,13 +124,17 @@ Synthesis *synthesize_ice40(const Kernel *kernel, const char *verilog, double cl
     g_autofree char *wrapper = wrapper_for(kernel);
     file_put(work, "design.v", verilog);
     file_put(work, "wrapper.v", wrapper);
-    json_auto_t *module = netlist_synthesize(
-        work, "read_verilog design.v wrapper.v; synth_ice40 -top hwkit$wrapper -json netlist.json",
-        top_module_name(kernel));
+    file_put(work, "carry.v", CARRY_RULE);
+    json_auto_t *module =
+        netlist_synthesize(work,
+                           "read_verilog design.v wrapper.v; synth_ice40 -top hwkit$wrapper; "
+                           "techmap -map carry.v t:SB_CARRY; opt_clean; write_json netlist.json",
+                           top_module_name(kernel));
     Synthesis *synthesis = netlist_measure(module, areas);
 
     if (MAX(synthesis->luts, synthesis->ffs) > PART_LOGIC_CELLS ||
-        synthesis->brams > PART_BLOCK_RAMS || !place_and_route(work, clock_ns)) {
+        synthesis->brams > PART_BLOCK_RAMS ||
+        !place_and_route(work, clock_ns, synthesis->luts + synthesis->ffs)) {
         synthesis->untimed = "with a register on each port, it does not fit the iCE40 HX8K's "
                              "7680 logic cells and 32 block RAMs";
         return synthesis;

@@ -177,9 +177,9 @@ static void split_units(Design *design)
 static void passes_keep_values(void **state)
 {
     (void)state;
-    void (*const passes[])(Design *) = {rebuild,        balance_trees, narrow_values,
-                                        reduce_divides, narrow_values, reduce_multiplies,
-                                        split_slow_ops, narrow_values, split_units};
+    void (*const passes[])(Design *) = {
+        rebuild,           balance_trees, narrow_values,  reduce_divides, narrow_values,
+        reduce_multiplies, trim_sums,     split_slow_ops, narrow_values,  split_units};
     Kernel kernel = {0};
     for (unsigned seed = 0; seed < EXPRESSIONS; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);

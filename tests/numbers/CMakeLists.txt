@@ -24,3 +24,13 @@ foreach(bits 32 64)
            COMMAND hwkit_cli cosim ${CMAKE_CURRENT_SOURCE_DIR}/operators_kernel.c --top kernel
                    -DBITS=${bits} -- 20000)
 endforeach()
+
+hwkit_unit_test(numbers_timing hwkit_extractor timing_test.c)
+function(add_synth_test device clock dsps brams)
+  add_test(NAME numbers/synth_${device}
+           COMMAND ${CMAKE_COMMAND} -DHWKIT=$<TARGET_FILE:hwkit_cli> -DDEVICE=${device}
+                   -DCLOCK=${clock} -DDSPS=${dsps} -DBRAMS=${brams}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/synth.cmake)
+endfunction()
+add_synth_test(xc7 10 1 1)
+add_synth_test(ice40 20 0 4)
