@@ -5,6 +5,7 @@
 //     if (c) x = a; else { x = b; *p = 0; }   ->   store p, 0 if !c;  x = select c, a, b
 #include "lower/convert.h"
 
+#include "lower/kept_pointers.h"
 #include "lower/steps.h"
 
 typedef struct {
@@ -338,6 +339,7 @@ static void convert_routine(Control *control, Routine *routine)
 bool convert_program(Program *program, Value entry, Design *design)
 {
     g_autoptr(Pointers) pointers = pointers_new(program);
+    refuse_kept_pointers(program, pointers, entry);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) phi_variables = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) ops = g_hash_table_new(NULL, NULL);

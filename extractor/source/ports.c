@@ -161,8 +161,7 @@ static void check_function_ports(Slice *slice)
                         type_is_pointer_like(type) ? type_pointee(type) : type);
     }
     check_port_type(slice, slice->top, clang_getResultType(definition->type));
-    if (!g_str_equal(slice->top->name, "main"))
-        find_shared(slice);
+    find_shared(slice);
     FOR_EACH (Symbol, global, slice->shared) {
         CXType type = global->definition->type;
         check_port_type(slice, global, type.kind == CXType_Pointer ? type_pointee(type) : type);

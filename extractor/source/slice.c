@@ -64,6 +64,8 @@ static Symbol *look_up_unvisited(const Unit *unit, unsigned index)
     if (is_one_of(before, "struct union enum"))
         return g_hash_table_lookup(unit->tags, name);
     Symbol *symbol = g_hash_table_lookup(unit->names, name);
+    if (*before == '(' && is_one_of(unit_token(unit, index - 2)->text, "cleanup __cleanup__"))
+        return symbol;
     return symbol && (symbol->kind == SYMBOL_TYPEDEF || symbol->kind == SYMBOL_ENUMERATOR) ? symbol
                                                                                            : NULL;
 }
