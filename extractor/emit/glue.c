@@ -115,11 +115,11 @@ static void emit_function(Glue *glue, const GlueEntry *entry)
     g_autoptr(GString) fields = g_string_new("    .ports = (const HwFunctionPort[]){\n");
     unsigned globals = 0;
     FOR_EACH (Port, port, kernel->ports) {
-        g_string_append_printf(fields,
-                               "        {HW_FUNCTION_%s, %s, %s, &%s, %" PRIu64 ", %u, %u, %d",
-                               function_port_kind(port), c_string(port->name), c_string(port->pin),
-                               layout_of(glue, port->type), port->count, port->word_bytes,
-                               port->address_bits, port->sides[0].writes || port->sides[1].writes);
+        g_string_append_printf(
+            fields, "        {HW_FUNCTION_%s, %s, %s, &%s, %" PRIu64 ", %u, %u, %d, %d",
+            function_port_kind(port), c_string(port->name), c_string(port->pin),
+            layout_of(glue, port->type), port->count, port->word_bytes, port->address_bits,
+            port->sides[0].writes || port->sides[1].writes, port->is_tested);
         if (port->kind == PORT_GLOBAL || port->kind == PORT_GLOBAL_POINTER) {
             g_string_append_printf(glue->out, "void *" GLOBAL_LOCATOR "(void);\n", globals);
             g_string_append_printf(fields, ", " GLOBAL_LOCATOR, globals++);

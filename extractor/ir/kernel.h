@@ -85,8 +85,9 @@ typedef struct Port {
     unsigned address_bits; // ap_memory: signed when `count` is 0 on a pointer
     bool byte_enables;     // ap_memory: `we` has one bit for each byte
     MemorySide sides[2];
-    bool polled;  // a stream with hw_try_read or hw_try_write
-    bool is_used; // a channel that the kernel has an operation on
+    bool is_tested; // a pointer that the kernel compares with NULL, which in hardware it never is
+    bool polled;    // a stream with hw_try_read or hw_try_write
+    bool is_used;   // a channel that the kernel has an operation on
 } Port;
 
 typedef enum {

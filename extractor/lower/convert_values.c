@@ -167,6 +167,14 @@ static Op *in_address_order(Converter *c, Op *pointer)
                         build_const(&c->builder, pointer->width, sign));
 }
 
+static void note_null_test(Converter *c, Value pointer)
+{
+    g_autoptr(GPtrArray) objects = objects_of(c->pointers, pointer);
+    FOR_EACH (Object, object, objects)
+        if (object->port)
+            object->port->is_tested = true;
+}
+
 static Op *convert_comparison(Converter *c, Value compare)
 {
     Builder *b = &c->builder;
@@ -178,6 +186,8 @@ static Op *convert_comparison(Converter *c, Value compare)
             x = pointer_offset(c, x);
             y = pointer_offset(c, y);
         }
+        if (LLVMIsAConstantPointerNull(LLVMGetOperand(compare, 1)))
+            note_null_test(c, LLVMGetOperand(compare, 0));
         Op *equal = build_binary(b, OP_EQ, x, y);
         return predicate == LLVMIntEQ ? equal : build_not(b, equal);
     }

@@ -153,6 +153,11 @@ void hw_function_bind(void *const *arguments)
         const HwFunctionPort *port = &hw_run.function->ports[i];
         HwWindow *window = &hw_run.call.windows[i];
         void *base = base_of(port, arguments + i);
+        if (!base && port->is_tested)
+            hw_function_fail(HW_FAILURE_REFUSED, "null pointer",
+                             "'%s' is null and the kernel tests for that, but a port is never "
+                             "null; pass a flag instead",
+                             port->name);
         moved |= port->word_bytes && base != window->base;
         window->base = base;
     }

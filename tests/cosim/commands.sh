@@ -137,6 +137,16 @@ test_check_writes_nothing() {
     ls dumps/fir.*.schedule
 }
 
+test_null_is_refused_where_it_is_tested() {
+    cat >null.c <<'END'
+int kernel(const int *unused, const int *optional) { return optional ? *optional : 5; }
+int main(int argc, char **argv) { return kernel(0, argc > 1 ? 0 : &argc) != 1; }
+END
+    expect 0 sim null.c --top kernel --level timed
+    expect 2 sim null.c --top kernel --level timed -- null
+    has err "'optional' is null"
+}
+
 test_extract_keeps_others_files() {
     mkdir -p hls_out/fir
     echo mine >hls_out/fir/fir.v

@@ -21,6 +21,7 @@ typedef struct {
     unsigned word_bytes;    // of its ap_memory; 0 if it has none
     unsigned address_bits;
     bool is_written;
+    bool is_tested;        // the kernel compares the pointer with NULL
     void *(*locate)(void); // gives a global's address
 } HwFunctionPort;
 
