@@ -153,13 +153,25 @@ static void order_memory_across(Finder *finder)
                 order(finder, older, younger, 1, 1);
 }
 
+// No word comes sooner after its command than this, so a loop that allows for it loses nothing, and
+// has the next iterations' loads in flight meanwhile.
+static unsigned port_latency(const Finder *finder, const Op *earlier, const Op *later)
+{
+    enum { LOAD_CYCLES = 4 };
+    if (finder->steps && earlier->kind == OP_WRITE && later->kind == OP_READ &&
+        is_on(earlier, HWKIT_LOAD_COMMAND) && is_on(later, HWKIT_LOAD_DATA) &&
+        earlier->port->master == later->port->master && earlier->guard == later->guard)
+        return LOAD_CYCLES;
+    return same_resource(earlier, later) || needs_own_stage(finder, earlier, later);
+}
+
 static void order_port_op(Finder *finder, Op *op)
 {
     bool settled = false;
     FOR_EACH_REVERSE (Op, earlier, finder->port_ops) {
         bool same = same_resource(earlier, op);
         if ((!settled || same) && !exclusive(finder, earlier, op))
-            order(finder, earlier, op, same || needs_own_stage(finder, earlier, op), 0);
+            order(finder, earlier, op, port_latency(finder, earlier, op), 0);
         if (same && finder->steps) {
             order(finder, op, earlier, 1, 1);
             order(finder, earlier, op, 1, 1);

@@ -52,6 +52,10 @@ static void explain_resource(const Region *region, const Op *example, Outcome *o
                            "local variables",
                            name)
                 : interned("split it with `#pragma HLS array_partition variable=%s`", name);
+    } else if (op_has(example, TRAIT_STREAM) && example->port->master) {
+        outcome->limit = interned("accesses of memory through `%s` keep their order, %s",
+                                  example->port->master->name, lines(first, last));
+        outcome->advice = "move whole bursts to and from local arrays, outside this loop";
     } else if (op_has(example, TRAIT_STREAM)) {
         outcome->limit = interned("%s of `%s` take a cycle each, %s", uses, example->port->name,
                                   lines(first, last));
@@ -100,6 +104,8 @@ static void explain_recurrence(const Region *region, const Op *from, const Op *t
         outcome->advice =
             interned("if it never does, say `#pragma HLS dependence variable=%s inter false`",
                      to->memory->name);
+    } else if (op_has(from, TRAIT_STREAM) && from->port->master) {
+        explain_resource(region, from, outcome);
     } else if (from->kind == OP_STOP) {
         outcome->limit = interned("line %u waits for the last iteration's exit test", to->pos.line);
         outcome->advice = "decide earlier in the body whether the loop goes on";
