@@ -3,6 +3,7 @@
 #include "cli/hardware.h"
 #include "cli/outcome.h"
 #include "cli/output.h"
+#include "emit/composite.h"
 #include "emit/report.h"
 #include "emit/vendor.h"
 #include "emit/verilog.h"
@@ -43,6 +44,30 @@ static OutputFolder *folder_for(const Design *design, const Options *options)
     return g_memdup2(&folder, sizeof folder);
 }
 
+static OutputFolder *composite_folder(const Composite *composite, const Hardware *hardware,
+                                      const Options *options)
+{
+    g_autoptr(CompositePins) top = composite_pins_new(composite);
+    GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
+    add_file(files, g_strconcat(composite->name, ".v", NULL),
+             emit_composite_verilog(top, hardware->designs));
+    KernelFile header = emit_composite_header(top);
+    add_file(files, header.name, header.text);
+
+    OutputFolder folder = {g_build_filename(options->output_directory, composite->name, NULL),
+                           files};
+    return g_memdup2(&folder, sizeof folder);
+}
+
+// `table` is NULL if nothing was written.
+static void announce(const char *name, const char *table, const OutputFolder *folder)
+{
+    if (table)
+        fprintf(stderr, "%shwkit: wrote %s\n", table, folder->path);
+    else
+        fprintf(stderr, "hwkit: %s can be extracted\n", name);
+}
+
 static bool write_folders(const GPtrArray *folders, Diags *diags)
 {
     FOR_EACH (OutputFolder, folder, folders)
@@ -61,23 +86,30 @@ static ExitStatus extract(const Options *options, bool writes, json_t *result, D
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(folder_free);
     FOR_EACH (Design, design, hardware->designs)
         g_ptr_array_add(folders, folder_for(design, options));
+    FOR_EACH (Composite, composite, hardware->sources->composites)
+        g_ptr_array_add(folders, composite_folder(composite, hardware, options));
     if (writes && !write_folders(folders, diags))
         return STATUS_REFUSED;
 
     outcome_flush(diags, result);
     json_t *reports = json_array();
     json_object_set_new(result, "designs", reports);
-    for (unsigned i = 0; i < folders->len; i++) {
+    for (unsigned i = 0; i < hardware->designs->len; i++) {
         const Design *design = hardware->designs->pdata[i];
         const OutputFolder *folder = folders->pdata[i];
         json_t *report = json_pack("{so}", "name", outcome_text(design->kernel->name));
         json_object_update_new(report, emit_report_json(design));
         json_array_append_new(reports, report);
         g_autofree char *table = writes ? emit_report_text(design) : NULL;
-        if (writes)
-            fprintf(stderr, "%shwkit: wrote %s\n", table, folder->path);
-        else
-            fprintf(stderr, "hwkit: %s can be extracted\n", design->kernel->name);
+        announce(design->kernel->name, table, folder);
+    }
+    json_t *composites = json_array();
+    json_object_set_new(result, "composites", composites);
+    for (unsigned i = 0; i < hardware->sources->composites->len; i++) {
+        g_autoptr(CompositePins) top = composite_pins_new(hardware->sources->composites->pdata[i]);
+        json_array_append_new(composites, emit_composite_report_json(top));
+        g_autofree char *table = writes ? emit_composite_report_text(top) : NULL;
+        announce(top->composite->name, table, folders->pdata[hardware->designs->len + i]);
     }
     return STATUS_PASSED;
 }

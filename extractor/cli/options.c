@@ -28,6 +28,14 @@ static const char *level_of(const char *choice)
     return equals ? equals + 1 : choice;
 }
 
+bool options_name_instances(const Options *options)
+{
+    for (char **choice = options->levels; choice && *choice; choice++)
+        if (strchr(*choice, '='))
+            return true;
+    return false;
+}
+
 bool options_use_level(const Options *options, const char *level)
 {
     for (char **choice = options->levels; choice && *choice; choice++)

@@ -34,5 +34,7 @@ const char *options_find_json(char **argv);
 
 // Whether any --level names `level`.
 bool options_use_level(const Options *options, const char *level);
+// Whether --level gives any instance a level by name.
+bool options_name_instances(const Options *options);
 // The level that --level gives to an instance, or to a plain function.
 const char *options_level_of(const Options *options, const char *instance);

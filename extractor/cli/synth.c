@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/hardware.h"
 #include "cli/outcome.h"
+#include "emit/composite.h"
 #include "emit/verilog.h"
 #include "ir/ir.h"
 
@@ -95,6 +96,50 @@ static void add_to_total(Synthesis *total, const Synthesis *part)
         total->untimed = part->untimed;
 }
 
+typedef struct {
+    const Options *options;
+    Diags *diags;
+    Synthesis total;
+    json_t *reports;
+} Survey;
+
+static void measure(Survey *survey, const char *name, SourcePos pos, const SynthesisTop *top)
+{
+    const Options *options = survey->options;
+    g_autoptr(Synthesis) synthesis =
+        is_routed(options) ? synthesize_ice40(top, options->compile.clock_ns) : synthesize_xc7(top);
+    print_summary(name, synthesis, options);
+    if (synthesis->untimed)
+        diag_hint(diag_error(survey->diags, "does-not-fit", pos, "cannot time %s: %s", name,
+                             synthesis->untimed),
+                  "--device xc7 estimates the clock of a design of any size");
+    json_array_append_new(survey->reports, report_of(name, synthesis, options));
+    add_to_total(&survey->total, synthesis);
+}
+
+// A member of a composite is counted there, and not again by itself.
+static void measure_all(Survey *survey, const Hardware *hardware)
+{
+    const GPtrArray *composites = hardware->sources->composites;
+    FOR_EACH (Design, design, hardware->designs) {
+        const Kernel *kernel = design->kernel;
+        if (composites_hold(composites, kernel->type_name))
+            continue;
+        g_autofree char *verilog = emit_verilog(design);
+        g_autoptr(GArray) pins = top_pins(kernel);
+        measure(survey, kernel->name, kernel->pos,
+                &(SynthesisTop){top_module_name(kernel), pins, verilog});
+    }
+    FOR_EACH (Composite, composite, composites) {
+        if (composites_hold(composites, composite->type_name))
+            continue;
+        g_autoptr(CompositePins) top = composite_pins_new(composite);
+        g_autofree char *verilog = emit_composite_verilog(top, hardware->designs);
+        measure(survey, composite->name, composite->pos,
+                &(SynthesisTop){top->module, top->pins, verilog});
+    }
+}
+
 ExitStatus command_synth(const Options *options, json_t *result, Diags *diags)
 {
     g_autoptr(Hardware) hardware = hardware_read(options, diags);
@@ -102,24 +147,10 @@ ExitStatus command_synth(const Options *options, json_t *result, Diags *diags)
         return STATUS_REFUSED;
     outcome_flush(diags, result);
 
-    Synthesis total = {0};
-    json_t *reports = json_array();
-    FOR_EACH (Design, design, hardware->designs) {
-        const Kernel *kernel = design->kernel;
-        g_autofree char *verilog = emit_verilog(design);
-        g_autoptr(Synthesis) synthesis =
-            is_routed(options) ? synthesize_ice40(kernel, verilog, options->compile.clock_ns)
-                               : synthesize_xc7(kernel, verilog);
-        print_summary(kernel->name, synthesis, options);
-        if (synthesis->untimed)
-            diag_hint(diag_error(diags, "does-not-fit", kernel->pos, "cannot time %s: %s",
-                                 kernel->name, synthesis->untimed),
-                      "--device xc7 estimates the clock of a design of any size");
-        json_array_append_new(reports, report_of(kernel->name, synthesis, options));
-        add_to_total(&total, synthesis);
-    }
-    json_object_update_new(result, figures_of(&total, options));
+    Survey survey = {options, diags, .reports = json_array()};
+    measure_all(&survey, hardware);
+    json_object_update_new(result, figures_of(&survey.total, options));
     json_object_set_new(result, "fmax_is_measured", json_boolean(is_routed(options)));
-    json_object_set_new(result, "designs", reports);
-    return total.untimed ? STATUS_REFUSED : STATUS_PASSED;
+    json_object_set_new(result, "designs", survey.reports);
+    return survey.total.untimed ? STATUS_REFUSED : STATUS_PASSED;
 }

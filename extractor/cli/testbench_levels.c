@@ -2,10 +2,13 @@
 #include "cli/testbench_parts.h"
 
 #include "base/files.h"
+#include "emit/composite.h"
 #include "emit/glue.h"
 #include "emit/timed.h"
 #include "emit/verilog.h"
 #include "emit/verilog_pins.h"
+
+#include <string.h>
 
 typedef struct Job {
     char *(*make)(const struct Job *job); // gives an object's path, or NULL
@@ -81,13 +84,39 @@ static void add_job(LevelJobs *jobs, Job job)
     g_thread_pool_push(jobs->pool, copy, NULL);
 }
 
+// A composite's model holds its members, which need their own only if they may run apart from it.
+static bool needs_own_rtl(const Build *build, const char *type_name)
+{
+    if (!build->plan.has_rtl)
+        return false;
+    if (!composites_hold(build->hardware->sources->composites, type_name) ||
+        options_name_instances(build->options))
+        return true;
+    g_autofree char *call = g_strdup_printf("hw_component_new(hw_type_%s()", type_name);
+    FOR_EACH (GString, unit, build->units)
+        if (strstr(unit->str, call))
+            return true;
+    return false;
+}
+
+static void add_composite(LevelJobs *jobs, const Composite *composite)
+{
+    const Build *build = jobs->build;
+    g_autoptr(CompositePins) top = composite_pins_new(composite);
+    bool is_foreign = build->foreign && verilog_has_module(build->foreign, top->module);
+    add_job(jobs,
+            (Job){.make = make_model,
+                  .text = is_foreign ? NULL : emit_composite_verilog(top, build->hardware->designs),
+                  .module = top->module});
+}
+
 static GlueEntry add_design(LevelJobs *jobs, unsigned index)
 {
     const Build *build = jobs->build;
     const GPtrArray *designs = build->hardware->designs;
     const Design *design = designs->pdata[index];
     const char *module = top_module_name(design->kernel);
-    GlueEntry entry = {design, build->plan.has_rtl,
+    GlueEntry entry = {design, needs_own_rtl(build, design->kernel->type_name),
                        build->foreign && verilog_has_module(build->foreign, module),
                        build->plan.has_timed};
     if (entry.has_rtl)
@@ -111,8 +140,14 @@ static GlueEntry add_design(LevelJobs *jobs, unsigned index)
 static bool foreign_rtl_is_used(const Build *build)
 {
     g_autoptr(GString) wanted = g_string_new(NULL);
-    FOR_EACH (Design, design, build->hardware->designs) {
-        const char *module = top_module_name(design->kernel);
+    g_autoptr(GPtrArray) modules = g_ptr_array_new();
+    FOR_EACH (Design, design, build->hardware->designs)
+        if (needs_own_rtl(build, design->kernel->type_name))
+            g_ptr_array_add(modules, (char *)top_module_name(design->kernel));
+    FOR_EACH (Composite, composite, build->hardware->sources->composites)
+        if (needs_own_rtl(build, composite->type_name))
+            g_ptr_array_add(modules, (char *)verilog_identifier("%s", composite->name));
+    FOR_EACH (char, module, modules) {
         if (verilog_has_module(build->foreign, module))
             return true;
         g_string_append_printf(wanted, "%s'%s'", wanted->len ? " or " : "", module);
@@ -137,7 +172,14 @@ LevelJobs *level_jobs_start(Build *build)
     g_autofree GlueEntry *entries = g_new(GlueEntry, designs->len);
     for (unsigned i = 0; i < designs->len; i++)
         entries[i] = add_design(jobs, i);
-    add_job(jobs, (Job){.make = make_glue, .text = emit_glue(entries, designs->len)});
+    g_autoptr(GPtrArray) composites = g_ptr_array_new();
+    FOR_EACH (Composite, composite, build->hardware->sources->composites) {
+        if (!needs_own_rtl(build, composite->type_name))
+            continue;
+        g_ptr_array_add(composites, composite);
+        add_composite(jobs, composite);
+    }
+    add_job(jobs, (Job){.make = make_glue, .text = emit_glue(entries, designs->len, composites)});
     return jobs;
 }
 

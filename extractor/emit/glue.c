@@ -1,5 +1,6 @@
 #include "emit/glue.h"
 
+#include "emit/composite_pins.h"
 #include "emit/glue_intercept.h"
 #include "emit/verilog_pins.h"
 
@@ -159,7 +160,39 @@ static void emit_component(Glue *glue, const GlueEntry *entry, size_t index)
                            index, c_string(kernel->type_name), count, fields->str);
 }
 
-char *emit_glue(const GlueEntry *entries, size_t count)
+static void append_member_pins(GString *out, const PlacedLeaf *leaf)
+{
+    g_string_append(out, "        {(const HwMemberPin[]){\n");
+    for (unsigned i = 0; i < leaf->links->len; i++) {
+        const Link *link = leaf_link(leaf, i);
+        const Pin *pin = &link->pin;
+        bool is_driven = link->kind == LINK_INNER && !pin->is_output;
+        const char *valid = "NULL";
+        if (is_driven && pin_is_payload_of(pin, (Endpoint){0, pin->port, pin->index}))
+            valid =
+                c_string(leaf_link_named(leaf, pin_name(pin->port, PIN_TVALID, pin->index))->outer);
+        g_string_append_printf(out, "            {%s, %s, %d, %s},\n", c_string(pin->name),
+                               c_string(link->outer), is_driven, valid);
+    }
+    g_string_append_printf(out, "        }, %u},\n", leaf->links->len);
+}
+
+static void emit_composite(GString *out, const Composite *composite, size_t index)
+{
+    g_autoptr(CompositePins) top = composite_pins_new(composite);
+    g_string_append_printf(
+        out,
+        "extern const HwRtl hwkit_rtl_%s;\n"
+        "static const HwDesign design_%zu = {\n"
+        "    .type_name = %s, .rtl = &hwkit_rtl_%s, .rtl_level = &hw_rtl_level,\n"
+        "    .members = (const HwMemberPins[]){\n",
+        top->module, index, c_string(composite->type_name), top->module);
+    for (unsigned i = 0; i < composite->leaves->len; i++)
+        append_member_pins(out, &top->leaves[i]);
+    g_string_append(out, "    },\n};\n");
+}
+
+char *emit_glue(const GlueEntry *entries, size_t count, const GPtrArray *composites)
 {
     g_autoptr(GHashTable) layouts = g_hash_table_new(NULL, NULL);
     Glue glue = {g_string_new("#include <hwkit/hw_function.h>\n\n"), layouts};
@@ -169,6 +202,8 @@ char *emit_glue(const GlueEntry *entries, size_t count)
     }
     for (size_t i = 0; i < count; i++)
         emit_component(&glue, &entries[i], i);
+    FOR_EACH (Composite, composite, composites)
+        emit_composite(glue.out, composite, count++);
     g_string_append(glue.out, "const HwDesign *const hwkit_designs[] = {");
     for (size_t i = 0; i < count; i++)
         g_string_append_printf(glue.out, "&design_%zu, ", i);

@@ -2,6 +2,7 @@
 // Every result is text that the caller frees.
 #pragma once
 
+#include "ir/composite.h"
 #include "ir/ir.h"
 
 // What a testbench is linked with for one design.
@@ -10,8 +11,8 @@ typedef struct {
     bool has_rtl, rtl_is_foreign, has_timed;
 } GlueEntry;
 
-// C that describes each design to the runtime.
-char *emit_glue(const GlueEntry *entries, size_t count);
+// C that describes each design to the runtime, and each Composite in `composites`, which have RTL.
+char *emit_glue(const GlueEntry *entries, size_t count, const GPtrArray *composites);
 
 // C++ that defines `hwkit_rtl_<module>` around the Verilated class V<module>, given its header.
 char *emit_verilator_glue(const char *module, const char *class_header);

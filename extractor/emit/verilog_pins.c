@@ -263,7 +263,7 @@ static int compare_taps(const void *left, const void *right)
     return ((const Pin *)left)->is_tap - ((const Pin *)right)->is_tap;
 }
 
-static void pins_sort(GArray *pins)
+void pins_sort(GArray *pins)
 {
     g_array_sort(pins, compare_taps); // GLib's sort is stable
 }

@@ -59,6 +59,9 @@ GArray *core_pins(const Kernel *kernel);
 // The same for the top module, of a component or a plain function.
 GArray *top_pins(const Kernel *kernel);
 
+// Moves the taps to the end.
+void pins_sort(GArray *pins);
+
 // A namer in which `pins` and the names of the kernel's modules are taken.
 Namer *namer_new_for_module(const Kernel *kernel, const GArray *pins);
 

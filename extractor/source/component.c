@@ -20,8 +20,7 @@ static void component_free(void *data)
     g_free(component);
 }
 
-// PeakFinder gives peak_finder, FIRFilter fir_filter, Crc32Engine crc32_engine and Conv2D conv2d.
-static char *snake_case(const char *name)
+char *hardware_name(const char *name)
 {
     GString *result = g_string_new(NULL);
     for (const char *c = name; *c; c++) {
@@ -216,7 +215,7 @@ static bool is_selected(const Unit *unit, unsigned open, const char *name, const
 static void add_component(GPtrArray *components, const Unit *unit, unsigned open, const char *top,
                           Diags *diags)
 {
-    g_autofree char *name = snake_case(unit_token(unit, open + 1)->text);
+    g_autofree char *name = hardware_name(unit_token(unit, open + 1)->text);
     SourcePos pos = token_pos(unit, open - 1);
     if (!is_selected(unit, open, name, top))
         return;
@@ -237,12 +236,15 @@ static void add_component(GPtrArray *components, const Unit *unit, unsigned open
     g_ptr_array_add(components, component);
 }
 
-GPtrArray *components_find(const Program *program, const char *top)
+GPtrArray *components_find(const Program *program, const char *top, GHashTable *members)
 {
     GPtrArray *components = g_ptr_array_new_with_free_func(component_free);
     FOR_EACH (Unit, unit, program->units)
         for (unsigned i = 1; i + 2 < unit->tokens->len; i++)
             if (token_is(unit, i, "HW_COMPONENT") && token_is(unit, i + 1, "("))
-                add_component(components, unit, i + 1, top, program->diags);
+                add_component(components, unit, i + 1,
+                              g_hash_table_contains(members, unit_token(unit, i + 2)->text) ? NULL
+                                                                                            : top,
+                              program->diags);
     return components;
 }

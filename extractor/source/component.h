@@ -19,8 +19,12 @@ typedef struct {
     GArray *entries; // of TableEntry
 } Component;
 
-// The components that `top` selects, or all of them if it is NULL. Faults in their tables are
-// reported. The caller frees the array.
-GPtrArray *components_find(const Program *program, const char *top);
+// PeakFinder gives peak_finder, FIRFilter fir_filter, Crc32Engine crc32_engine and Conv2D conv2d.
+// The caller frees the result.
+char *hardware_name(const char *name);
+
+// The components that `top` selects, or all of them if it is NULL, and those whose type name is in
+// the set `members`. Faults in their tables are reported. The caller frees the array.
+GPtrArray *components_find(const Program *program, const char *top, GHashTable *members);
 // The entry that lists the field of this name (interned), or NULL.
 const TableEntry *component_entry(const Component *component, const char *field);

@@ -7,7 +7,8 @@ static bool ends_earlier_code(const Unit *unit, unsigned index)
     const Token *token = unit_token(unit, index);
     return token->kind == LEXEME_END || token->kind == LEXEME_DIRECTIVE ||
            is_one_of(token->text, "; { } ( :") ||
-           (token_is(unit, index, ")") && token_is(unit, token->partner - 1, "HW_COMPONENT"));
+           (token_is(unit, index, ")") &&
+            is_one_of(unit_token(unit, token->partner - 1)->text, "HW_COMPONENT HW_COMPOSITE"));
 }
 
 static Item *item_new(Unit *unit, const Node *node)

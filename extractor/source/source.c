@@ -2,6 +2,7 @@
 // merge, write and describe.
 #include "source/source.h"
 
+#include "source/composite.h"
 #include "source/describe.h"
 #include "source/writer.h"
 
@@ -125,6 +126,7 @@ static Sources *sources_new(const Program *program)
 {
     Sources *sources = g_new0(Sources, 1);
     sources->kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
+    sources->composites = g_ptr_array_new_with_free_func((GDestroyNotify)composite_free);
     sources->files_read = g_ptr_array_new();
     sources->globals = g_array_new(false, false, sizeof(Definition));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -151,7 +153,8 @@ Sources *sources_read(const SourceRequest *request, Diags *diags)
     g_autoptr(Program) program = program_load(request, diags);
     if (!program)
         return NULL;
-    g_autoptr(GPtrArray) components = components_find(program, request->top);
+    g_autoptr(GHashTable) members = composite_types_under(program, request->top);
+    g_autoptr(GPtrArray) components = components_find(program, request->top, members);
     g_autoptr(GPtrArray) slices = g_ptr_array_new_with_free_func((GDestroyNotify)slice_free);
     slice_program(program, components, request->top, slices);
     g_ptr_array_sort(diags->all, compare_diags);
@@ -168,11 +171,15 @@ Sources *sources_read(const SourceRequest *request, Diags *diags)
             g_array_append_val(sources->globals, definition);
         }
     }
+    if (diags->error_count == errors_before)
+        composites_read(program, request->top ? members : NULL, sources->kernels,
+                        sources->composites);
     return diags->error_count > errors_before ? NULL : g_steal_pointer(&sources);
 }
 
 void sources_free(Sources *sources)
 {
+    g_ptr_array_unref(sources->composites);
     g_ptr_array_unref(sources->kernels);
     g_ptr_array_unref(sources->files_read);
     g_array_unref(sources->globals);

@@ -2,13 +2,13 @@
 // strips what is only for simulation and describes the rest as a Kernel.
 #pragma once
 
-#include "ir/kernel.h"
+#include "ir/composite.h"
 
 typedef struct {
     char **files;        // NULL-terminated, like the next two, which may also be NULL
     char **include_dirs; // without "-I"
     char **defines;      // NAME or NAME=VALUE, without "-D"
-    const char *top;     // a component or a function; NULL for every component
+    const char *top;     // a component, a composite or a function; NULL for all but functions
 } SourceRequest;
 
 // Where a function or a global is defined. All three are interned.
@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *kernels;    // of Kernel, in source order
+    GPtrArray *composites; // of Composite, each after those that it holds
     GPtrArray *files_read; // of interned paths: every file opened, system headers included
     bool needs_clang;      // the sources use C that gcc 12 lacks, such as _BitInt
     // For a plain function only.

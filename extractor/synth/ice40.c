@@ -16,9 +16,9 @@ static const CellArea areas[] = {
 // Puts a register behind every port, so that paths through ports are timed and any number of
 // ports needs three pins. Inputs come from a shift register. Outputs fold into another, three to a
 // stage, which keeps them from being optimised away.
-static char *wrapper_for(const Kernel *kernel)
+static char *wrapper_for(const SynthesisTop *top)
 {
-    g_autoptr(GArray) pins = top_pins(kernel);
+    const GArray *pins = top->pins;
     g_autoptr(GString) connections = g_string_new(".ap_clk(clock)");
     unsigned inputs = 0, outputs = 0;
     for (unsigned i = 0; i < pins->len; i++) {
@@ -45,7 +45,7 @@ static char *wrapper_for(const Kernel *kernel)
                            "    assign last = folded[STAGES-1];\n"
                            "    (* keep_hierarchy *) \\%s block(%s);\n"
                            "endmodule\n",
-                           inputs, outputs, top_module_name(kernel), connections->str);
+                           inputs, outputs, top->module, connections->str);
 }
 
 // The report has a path for each pair of clocks, where the three pins count as a clock too.
@@ -118,18 +118,18 @@ static bool place_and_route(const char *directory, double clock_ns, unsigned cel
     fatal("nextpnr-ice40 did not finish with any of %d seeds", SEEDS);
 }
 
-Synthesis *synthesize_ice40(const Kernel *kernel, const char *verilog, double clock_ns)
+Synthesis *synthesize_ice40(const SynthesisTop *top, double clock_ns)
 {
     g_autoptr(TempDir) work = temp_dir_new();
-    g_autofree char *wrapper = wrapper_for(kernel);
-    file_put(work, "design.v", verilog);
+    g_autofree char *wrapper = wrapper_for(top);
+    file_put(work, "design.v", top->verilog);
     file_put(work, "wrapper.v", wrapper);
     file_put(work, "carry.v", CARRY_RULE);
     json_auto_t *module =
         netlist_synthesize(work,
                            "read_verilog design.v wrapper.v; synth_ice40 -top hwkit$wrapper; "
                            "techmap -map carry.v t:SB_CARRY; opt_clean; write_json netlist.json",
-                           top_module_name(kernel));
+                           top->module);
     Synthesis *synthesis = netlist_measure(module, areas);
 
     if (MAX(synthesis->luts, synthesis->ffs) > PART_LOGIC_CELLS ||

@@ -25,6 +25,13 @@ typedef struct {
 void synthesis_free(Synthesis *synthesis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Synthesis, synthesis_free)
 
-// `verilog` is the text of the kernel's modules. A tool that is missing or fails is fatal.
-Synthesis *synthesize_xc7(const Kernel *kernel, const char *verilog);
-Synthesis *synthesize_ice40(const Kernel *kernel, const char *verilog, double clock_ns);
+// A top module, with the text of all that it holds.
+typedef struct {
+    const char *module;
+    const GArray *pins; // of Pin
+    const char *verilog;
+} SynthesisTop;
+
+// A tool that is missing or fails is fatal.
+Synthesis *synthesize_xc7(const SynthesisTop *top);
+Synthesis *synthesize_ice40(const SynthesisTop *top, double clock_ns);

@@ -161,20 +161,19 @@ static unsigned outside_delay(const Pin *pin)
     }
 }
 
-Synthesis *synthesize_xc7(const Kernel *kernel, const char *verilog)
+Synthesis *synthesize_xc7(const SynthesisTop *top)
 {
     g_autoptr(TempDir) work = temp_dir_new();
-    file_put(work, "design.v", verilog);
-    const char *top = top_module_name(kernel);
+    file_put(work, "design.v", top->verilog);
     g_autofree char *script =
         g_strdup_printf("read_verilog design.v; synth_xilinx -flatten -noiopad -noclkbuf -top %s; "
                         "delete =A:blackbox; write_json netlist.json",
-                        top);
-    json_auto_t *module = netlist_synthesize(work, script, top);
+                        top->module);
+    json_auto_t *module = netlist_synthesize(work, script, top->module);
     Synthesis *synthesis = netlist_measure(module, areas);
 
     g_autoptr(Timing) timing = timing_new(module, &model);
-    g_autoptr(GArray) pins = top_pins(kernel);
+    const GArray *pins = top->pins;
     for (unsigned i = 0; i < pins->len; i++) {
         const Pin *pin = &g_array_index(pins, Pin, i);
         timing_constrain_port(timing, pin->name, pin->is_output, outside_delay(pin));

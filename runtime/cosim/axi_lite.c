@@ -8,7 +8,7 @@ enum { ANSWER_LIMIT = 10000 }; // cycles
 
 void hw_axi_lite_issue(HwInstance *instance, HwAccess *access)
 {
-    AxiLite *bus = &((RtlInstance *)instance->level_state)->bus;
+    AxiLite *bus = &((RtlInstance *)instance->level_state)->top->bus;
     *(bus->queue ? &bus->queue_end->next : &bus->queue) = access;
     bus->queue_end = access;
 }
@@ -32,12 +32,20 @@ static void drive_payload(RtlInstance *rtl, bool valid, const HwPin *pin, uint32
         hw_pin_set(pin, sim_random_next(&rtl->random));
 }
 
-void hw_axi_lite_drive(RtlInstance *rtl)
+// The instance that the access under way is for.
+static RtlInstance *addressee(const RtlTop *top)
 {
-    AxiLite *bus = &rtl->bus;
+    return top->bus.busy ? top->bus.access.instance->level_state : top->first;
+}
+
+void hw_axi_lite_drive(RtlTop *top)
+{
+    start_next(&top->bus, top->first->instance->cycle);
+    RtlInstance *rtl = addressee(top);
+    AxiLite *bus = &rtl->top->bus;
     const HwAccess *access = &bus->access;
     uint64_t cycle = rtl->instance->cycle;
-    start_next(bus, cycle);
+    uint32_t offset = (uint32_t)rtl->instance->unit_offset + access->offset;
     bool writing = bus->busy && access->is_write;
     bool reading = bus->busy && !access->is_write;
     bool address = !bus->address_sent && cycle >= access->first + access->address_delay;
@@ -47,10 +55,10 @@ void hw_axi_lite_drive(RtlInstance *rtl)
     *bus->bready = writing && accepting;
     *bus->arvalid = reading && address;
     *bus->rready = reading && accepting;
-    drive_payload(rtl, *bus->awvalid, bus->awaddr, access->offset);
+    drive_payload(rtl, *bus->awvalid, bus->awaddr, offset);
     drive_payload(rtl, *bus->wvalid, bus->wdata, access->value);
     drive_payload(rtl, *bus->wvalid, bus->wstrb, access->strobes);
-    drive_payload(rtl, *bus->arvalid, bus->araddr, access->offset);
+    drive_payload(rtl, *bus->arvalid, bus->araddr, offset);
 }
 
 static void violation(RtlInstance *rtl, char channel, const char *what)
@@ -63,7 +71,7 @@ static void violation(RtlInstance *rtl, char channel, const char *what)
 static bool take_answer(RtlInstance *rtl, char channel, bool due, bool valid, bool ready,
                         const HwPin *response)
 {
-    AxiLite *bus = &rtl->bus;
+    AxiLite *bus = &rtl->top->bus;
     if (valid && !due)
         violation(rtl, channel, "VALID is high with no request to answer");
     else if (valid && hw_pin_get(response) != 0)
@@ -78,8 +86,8 @@ static bool take_answer(RtlInstance *rtl, char channel, bool due, bool valid, bo
 static void release_caller(RtlInstance *rtl, uint32_t value)
 {
     HwInstance *instance = rtl->instance;
-    HwAccess *access = rtl->bus.queue;
-    rtl->bus.queue = access->next;
+    HwAccess *access = rtl->top->bus.queue;
+    rtl->top->bus.queue = access->next;
     access->value = value;
     access->cycle = instance->cycle;
     access->finished = true;
@@ -101,10 +109,11 @@ static void infer_end(RtlInstance *rtl, uint32_t status)
     control->done = control->ready = false;
 }
 
-void hw_axi_lite_sample_read(RtlInstance *rtl)
+void hw_axi_lite_sample_read(RtlTop *top)
 {
+    RtlInstance *rtl = addressee(top);
     HwInstance *instance = rtl->instance;
-    AxiLite *bus = &rtl->bus;
+    AxiLite *bus = &rtl->top->bus;
     const HwAccess *access = &bus->access;
     bool due = bus->busy && !access->is_write && bus->address_sent;
     uint32_t value = (uint32_t)hw_pin_get(bus->rdata);
@@ -129,10 +138,11 @@ void hw_axi_lite_sample_read(RtlInstance *rtl)
                     instance->name, access->is_write ? "write" : "read", access->offset);
 }
 
-void hw_axi_lite_sample_write(RtlInstance *rtl)
+void hw_axi_lite_sample_write(RtlTop *top)
 {
+    RtlInstance *rtl = addressee(top);
     HwInstance *instance = rtl->instance;
-    AxiLite *bus = &rtl->bus;
+    AxiLite *bus = &rtl->top->bus;
     const HwAccess *access = &bus->access;
     bool writing = bus->busy && access->is_write;
     bool was_sent = writing && bus->address_sent && bus->data_sent;

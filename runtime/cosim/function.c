@@ -96,7 +96,8 @@ static void open_run(void)
     const char *malformed = hw_settings_read(&hw_run.settings);
     if (malformed)
         hw_function_fail(HW_FAILURE_REFUSED, "bad setting", "%s is malformed", malformed);
-    hw_run.settings.level = hw_settings_level(&hw_run.settings, function->name);
+    hw_run.settings.level =
+        hw_settings_level(&hw_run.settings, function->name, hw_run.settings.level);
     hw_run.is_logging = hw_run.settings.transfers != NULL;
     const char *seed = getenv("HWKIT_SEED");
     hw_run.seed = seed ? strtoull(seed, NULL, 10) : 1;

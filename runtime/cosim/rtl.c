@@ -2,6 +2,7 @@
 #include "cosim/rtl.h"
 
 #include "cosim/shadow.h"
+#include "hw/composite.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -18,9 +19,9 @@ enum {
 void hw_rtl_fail(RtlInstance *rtl, uint64_t cycle, const char *kind, const char *format, ...)
 {
     HwInstance *instance = rtl->instance;
-    if (rtl->failed)
+    if (rtl->top->failed)
         return;
-    rtl->failed = true;
+    rtl->top->failed = true;
     if (sim_self(instance->sim) == instance->process && instance->process)
         hw_instance_arrive(instance, cycle);
     char *message;
@@ -105,16 +106,16 @@ static void watch_interrupt(RtlInstance *rtl)
 
 // ---- Cycles ----
 
-static void clock_edge(const RtlInstance *rtl, uint8_t level)
+static void clock_edge(const RtlTop *top, uint8_t level)
 {
-    *rtl->clock = level;
-    hw_model_eval(&rtl->model);
+    *top->first->clock = level;
+    hw_model_eval(&top->model);
 }
 
 static void check_reset(RtlInstance *rtl)
 {
     const HwInstance *instance = rtl->instance;
-    const char *port = *rtl->bus.bvalid || *rtl->bus.rvalid ? instance->name : NULL;
+    const char *port = *rtl->top->bus.bvalid || *rtl->top->bus.rvalid ? instance->name : NULL;
     for (size_t i = 0; i < instance->port_count; i++)
         if (instance->ports[i].is_output && *rtl->streams[i].valid)
             port = instance->ports[i].name;
@@ -127,97 +128,151 @@ static void check_reset(RtlInstance *rtl)
 }
 
 // Reset takes no simulated time.
-static void reset(RtlInstance *rtl)
+static void reset(const RtlTop *top)
 {
-    *rtl->reset_n = 0;
+    *top->first->reset_n = 0;
     for (int i = 0; i < RESET_CYCLES; i++) {
-        clock_edge(rtl, 0);
-        clock_edge(rtl, 1);
+        clock_edge(top, 0);
+        clock_edge(top, 1);
     }
-    check_reset(rtl);
-    *rtl->reset_n = 1;
+    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
+        check_reset(rtl);
+    *top->first->reset_n = 1;
 }
 
-typedef struct {
-    bool active, began, moved;
-} Step;
-
-static Step step(RtlInstance *rtl)
+static void drive(RtlInstance *rtl)
 {
-    const Taps *taps = &rtl->taps;
-    AxiLite *bus = &rtl->bus;
-    bool bus_in_use = bus->busy || bus->queue;
-    if (bus_in_use || rtl->junk)
-        hw_axi_lite_drive(rtl);
     hw_axi_streams_drive(rtl);
     if (rtl->instance->master_count)
         hw_rtl_masters_drive(rtl);
-    clock_edge(rtl, 0);
+}
 
-    Step step = {.active = *taps->active || bus_in_use, .began = *taps->begin};
+// With the clock low: what the coming edge will do.
+static void sample(RtlInstance *rtl, bool bus_in_use)
+{
+    HwInstance *instance = rtl->instance;
+    const Taps *taps = &rtl->taps;
     rtl->changed |= *taps->changed;
-    bus_in_use |= *bus->bvalid | *bus->rvalid;
-    if (bus_in_use)
-        hw_axi_lite_sample_read(rtl);
-    if (step.began)
+    if (rtl->watches && rtl->shadow)
+        hw_unit_check(rtl);
+    if (*taps->begin)
         hw_rtl_begin(rtl);
     if (*taps->recapture && rtl->shadow)
         hw_shadow_log_recapture(rtl->shadow);
-    step.moved = hw_axi_streams_sample(rtl);
-    if (rtl->instance->master_count && hw_rtl_masters_sample(rtl))
-        step.moved = rtl->changed = true;
+    bool moved = hw_axi_streams_sample(rtl);
+    if (instance->master_count && hw_rtl_masters_sample(rtl))
+        moved = rtl->changed = true;
     if (*taps->end)
         hw_rtl_end(rtl);
-    if (bus_in_use)
-        hw_axi_lite_sample_write(rtl);
 
-    clock_edge(rtl, 1);
+    rtl->calm = *taps->active || moved || bus_in_use || instance->opaque ? 0 : rtl->calm + 1;
+    if (moved) {
+        rtl->period = 0;
+    } else if (*taps->begin && instance->free_running) {
+        rtl->period = hw_rest_period(instance, instance->cycle, rtl->changed);
+        rtl->changed = false;
+    }
+}
+
+// After the edge.
+static void collect(RtlInstance *rtl)
+{
     if (rtl->has_output_registers)
         hw_axi_streams_collect(rtl);
     if (*rtl->interrupt | rtl->instance->interrupt_pin | rtl->instance->control.line)
         watch_interrupt(rtl);
-    return step;
 }
 
-// Nothing will change until an input does. Gives the cycle to go on from.
-static uint64_t skip_idle_cycles(RtlInstance *rtl)
+static void check_shared_interrupt(const RtlTop *top)
 {
-    HwInstance *instance = rtl->instance;
-    uint64_t next = instance->cycle + 1;
-    uint64_t change = hw_axi_streams_next_change(rtl);
-    if (change <= next || rtl->bus.queue)
-        return next;
-    instance->waited_on = hw_axi_streams_waited_on(rtl);
-    uint64_t woken = hw_instance_doze(instance, change);
-    instance->waited_on = NULL;
-    return hw_later(next, woken);
+    bool line = false;
+    for (const RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
+        line |= rtl->instance->interrupt_pin;
+    const HwInstance *first = top->first->instance;
+    if (line != hw_pin_get(top->interrupt))
+        hw_rtl_fail(top->first, first->cycle, "mismatch on",
+                    "the interrupt of %s: model %d, RTL %d", first->unit->component->obj.name, line,
+                    !line);
+}
+
+static void step(RtlTop *top)
+{
+    const AxiLite *bus = &top->bus;
+    bool bus_in_use = bus->busy || bus->queue;
+    if (bus_in_use || top->first->junk)
+        hw_axi_lite_drive(top);
+    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
+        drive(rtl);
+    clock_edge(top, 0);
+
+    bus_in_use |= *bus->bvalid | *bus->rvalid;
+    if (bus_in_use)
+        hw_axi_lite_sample_read(top);
+    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
+        sample(rtl, bus_in_use);
+    if (bus_in_use)
+        hw_axi_lite_sample_write(top);
+
+    clock_edge(top, 1);
+    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
+        collect(rtl);
+    if (top->interrupt)
+        check_shared_interrupt(top);
+}
+
+static bool is_idle(const RtlTop *top)
+{
+    for (const RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
+        if (!hw_rtl_is_calm(rtl) && !rtl->period)
+            return false;
+    return true;
 }
 
 static void run(HwInstance *instance)
 {
-    RtlInstance *rtl = instance->level_state;
-    if (rtl->shadow)
-        hw_shadow_start(rtl->shadow);
-    reset(rtl);
-    unsigned settling = rtl->shadow ? CHECKED_SETTLING_CYCLES : SETTLING_CYCLES;
-    for (unsigned calm = 0;;) {
-        hw_timed_sync(&instance->timed, instance->cycle);
-        Step done = step(rtl);
-        calm = done.active || done.moved || instance->opaque ? 0 : calm + 1;
-        if (rtl->failed) {
-            hw_instance_block(instance, HW_NEVER);
-        } else if (calm >= settling) {
-            instance->cycle = skip_idle_cycles(rtl);
-        } else if (done.began && !done.moved && instance->free_running) {
-            instance->cycle += hw_timed_rest(&instance->timed, instance->cycle, rtl->changed) + 1;
-            rtl->changed = false;
-        } else {
-            instance->cycle++;
+    RtlTop *top = ((RtlInstance *)instance->level_state)->top;
+    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next) {
+        rtl->instance->process = instance->process;
+        if (rtl->shadow)
+            hw_shadow_start(rtl->shadow);
+    }
+    reset(top);
+    for (uint64_t cycle = instance->cycle;;) {
+        for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next) {
+            rtl->instance->cycle = cycle;
+            hw_timed_sync(&rtl->instance->timed, cycle);
         }
+        step(top);
+        if (top->failed)
+            hw_instance_block(instance, HW_NEVER);
+        else
+            cycle = is_idle(top) ? hw_rtl_skip_idle_cycles(top) : cycle + 1;
     }
 }
 
 // ---- The level ----
+
+// Gives the instance its model, which the first member of a composite opens for all.
+static bool open_top(RtlInstance *rtl, uint64_t power_up)
+{
+    HwInstance *instance = rtl->instance;
+    const HwComposite *unit = instance->unit;
+    if (unit && unit->first != instance) {
+        rtl->top = ((RtlInstance *)unit->first->level_state)->top;
+        rtl->top->last = rtl->top->last->next = rtl;
+        return hw_unit_view(rtl);
+    }
+    RtlTop *top = rtl->top = sim_alloc(instance->sim, sizeof *top);
+    if (!top ||
+        !hw_model_open(&top->model, (unit ? unit->design : instance->design)->rtl, power_up)) {
+        sim_fail(instance->sim, "out of memory for the RTL of %s", instance->name);
+        return false;
+    }
+    top->first = top->last = rtl;
+    rtl->model = top->model;
+    top->interrupt = unit ? hw_model_pin(&top->model, "interrupt") : NULL;
+    return !unit || hw_unit_view(rtl);
+}
 
 static void attach(HwInstance *instance)
 {
@@ -229,12 +284,11 @@ static void attach(HwInstance *instance)
     instance->level_state = rtl;
     rtl->instance = instance;
     rtl->junk = cosim;
+    rtl->settling = cosim ? CHECKED_SETTLING_CYCLES : SETTLING_CYCLES;
     rtl->random = sim_random_stream(sim, instance->name);
     rtl->random.state = sim_random_next(&rtl->random); // the bus's stalls draw from the original
     uint64_t power_up = cosim ? sim_random_next(&rtl->random) | 1 : 0;
-    if (!hw_model_open(&rtl->model, instance->design->rtl, power_up))
-        sim_fail(sim, "out of memory for the RTL of %s", instance->name);
-    else if (hw_rtl_bind(rtl) && cosim)
+    if (open_top(rtl, power_up) && hw_rtl_bind(rtl) && cosim)
         rtl->shadow = hw_shadow_new(rtl);
 }
 
@@ -252,8 +306,8 @@ static void conclude(HwInstance *instance)
 static void destroy(HwInstance *instance)
 {
     RtlInstance *rtl = instance->level_state;
-    if (rtl)
-        hw_model_close(&rtl->model);
+    if (rtl && rtl->top && rtl->top->first == rtl)
+        hw_model_close(&rtl->top->model);
 }
 
 const HwLevel hw_rtl_level = {

@@ -11,6 +11,7 @@
 
 typedef struct RtlInstance RtlInstance;
 typedef struct Shadow Shadow;
+typedef struct Watch Watch;
 
 // The host's AXI4-Lite master.
 typedef struct {
@@ -50,25 +51,43 @@ typedef struct {
     const HwPin **outputs; // for each field that is an output register
 } Taps;
 
+// One Verilated model: a component's, or a composite's, which its members share.
+typedef struct {
+    HwModel model;
+    AxiLite bus;
+    RtlInstance *first, *last; // the first one's process runs them all
+    const HwPin *interrupt;    // of a composite
+    bool failed;
+} RtlTop;
+
 struct RtlInstance {
     HwInstance *instance;
-    HwModel model;
+    RtlTop *top;
+    RtlInstance *next; // in `top`
+    HwModel model;     // its own pins there
+    Watch *watches;
     uint8_t *clock, *reset_n;
     const uint8_t *interrupt, *exit;
     const HwPin *exit_status;
-    AxiLite bus;
     AxiStream *streams, *streams_end;
     AxiMaster *masters;
     Taps taps;
     bool has_output_registers;
-    bool failed;
-    bool launched; // between a launch's begin and its end
-    bool changed;  // tap_changed, since the last firing began
-    bool junk;     // idle buses carry it
+    uint64_t calm, settling; // cycles for which nothing in it has moved, and that it needs to rest
+    uint64_t period;         // with which its firings only repeat themselves, or 0
+    bool launched;           // between a launch's begin and its end
+    bool changed;            // tap_changed, since the last firing began
+    bool junk;               // idle buses carry it
     SimRandom random;
     Shadow *shadow; // NULL unless in co-simulation
     uint8_t absent; // stands in for the optional pins that are not there
 };
+
+// Nothing in it will change until an input does.
+static inline bool hw_rtl_is_calm(const RtlInstance *rtl)
+{
+    return rtl->calm >= rtl->settling;
+}
 
 // ---- rtl_pins.c ----
 
@@ -86,6 +105,19 @@ void hw_rtl_masters_drive(RtlInstance *rtl);
 // Gives whether a burst is under way at this edge.
 bool hw_rtl_masters_sample(RtlInstance *rtl);
 
+// ---- unit.c ----
+
+// Fills in `model` for a member of a composite. False, with the run failed, if a pin is missing.
+bool hw_unit_view(RtlInstance *rtl);
+// Holds the inputs that the composite drives against what they should be.
+void hw_unit_check(RtlInstance *rtl);
+
+// ---- rtl_rest.c ----
+
+// Every instance in the model is calm or has a period. Sleeps if that will last, and gives the
+// cycle to go on from.
+uint64_t hw_rtl_skip_idle_cycles(const RtlTop *top);
+
 // ---- rtl.c ----
 
 // Fails the run, saying in which cycle and how to repeat it. `kind` opens the message.
@@ -97,10 +129,10 @@ void hw_rtl_end(RtlInstance *rtl);
 // ---- axi_lite.c ----
 
 void hw_axi_lite_issue(HwInstance *instance, HwAccess *access);
-void hw_axi_lite_drive(RtlInstance *rtl);
+void hw_axi_lite_drive(RtlTop *top);
 // A read happens before the edge's begin and end, and a write after them.
-void hw_axi_lite_sample_read(RtlInstance *rtl);
-void hw_axi_lite_sample_write(RtlInstance *rtl);
+void hw_axi_lite_sample_read(RtlTop *top);
+void hw_axi_lite_sample_write(RtlTop *top);
 
 // ---- axi_stream.c ----
 

@@ -54,7 +54,7 @@ static const uint8_t *optional_output(RtlInstance *rtl, const char *name)
 static void bind_bus(RtlInstance *rtl)
 {
     const char *bus = "s_axi_control_";
-    AxiLite *pins = &rtl->bus;
+    AxiLite *pins = &rtl->top->bus;
     pins->awvalid = wire(rtl, bus, "AWVALID", INPUT);
     pins->awready = wire(rtl, bus, "AWREADY", OUTPUT);
     pins->awaddr = pin(rtl, bus, "AWADDR", 0, INPUT);

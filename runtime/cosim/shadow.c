@@ -93,7 +93,7 @@ static const char *run_noun(const Shadow *shadow)
 
 static void note_mismatch(const Shadow *shadow)
 {
-    if (!shadow->rtl->failed)
+    if (!shadow->rtl->top->failed)
         sim_result_add("mismatches", 1);
 }
 
@@ -300,7 +300,7 @@ static bool replay(HwPort *port, void *word, bool *last, bool is_try, const char
                                         : ": the model reads a word that the RTL does not");
     else if (port->is_output)
         compare_word(shadow, port, entry, word, *last);
-    while (!entry || shadow->rtl->failed)
+    while (!entry || shadow->rtl->top->failed)
         pause_model(shadow, where);
 
     replay_of(shadow, port)->index++;
@@ -369,7 +369,7 @@ static void follow(Simulation *sim, void *arg)
     if (shadow->instance->opaque && shadow->instance->free_running)
         follow_words(shadow);
     for (;;) {
-        while (hw_log_is_empty(&shadow->begins) || shadow->rtl->failed)
+        while (hw_log_is_empty(&shadow->begins) || shadow->rtl->top->failed)
             pause_model(shadow, NULL);
         begin_run(shadow, hw_log_take(&shadow->begins)->value);
         hw_model_call(shadow->instance);

@@ -1,4 +1,5 @@
 // Making an instance from a component's table.
+#include "hw/composite.h"
 #include "hw/world.h"
 
 #include <inttypes.h>
@@ -41,7 +42,7 @@ static void read_table(HwInstance *instance)
         refuse_table(instance, "needs HW_ON_START or HW_FREE_RUNNING", "");
 }
 
-static const HwDesign *find_design(const HwType *type)
+const HwDesign *hw_design_of(const HwType *type)
 {
     for (const HwDesign *const *design = hwkit_designs; design && *design; design++)
         if (strcmp((*design)->type_name, type->name) == 0)
@@ -51,9 +52,11 @@ static const HwDesign *find_design(const HwType *type)
 
 static void choose_level(HwInstance *instance)
 {
+    const HwComposite *parent = instance->parent;
     const HwDesign *design = instance->design;
     const HwSettings *settings = &instance->world->settings;
-    HwLevelKind kind = hw_settings_level(settings, instance->name);
+    HwLevelKind kind =
+        hw_settings_level(settings, instance->name, parent ? parent->level : settings->level);
     // With --top, the components that were not picked stay models unless they are named.
     if (!design && hwkit_designs && kind == settings->level)
         kind = HW_LEVEL_MODEL;
@@ -62,7 +65,9 @@ static void choose_level(HwInstance *instance)
     if (kind == HW_LEVEL_MODEL)
         return;
 
-    if (design)
+    if (instance->unit)
+        instance->level = instance->unit->design->rtl_level;
+    else if (design)
         instance->level =
             kind == HW_LEVEL_RTL ? design->rtl_level : (design->timed ? &hw_timed_level : NULL);
     if (!design || !instance->level) {
@@ -137,18 +142,20 @@ static bool init_ports(HwInstance *instance)
     return true;
 }
 
+static void *alloc_aligned(Simulation *sim, size_t size, size_t alignment)
+{
+    char *memory = sim_alloc(sim, size + alignment);
+    return memory ? memory + -(uintptr_t)memory % alignment : NULL;
+}
+
 static bool init_state(HwInstance *instance)
 {
     HwTimed *timed = &instance->timed;
     timed->state = instance->component;
-    if (instance->level_kind == HW_LEVEL_TIMED) {
-        size_t size = instance->design->timed->state_size;
-        char *memory = sim_alloc(instance->sim, size + STATE_ALIGNMENT);
-        if (!memory)
-            return false;
-        timed->state = memory + -(uintptr_t)memory % STATE_ALIGNMENT;
-    }
-    if (!hw_registers_init(instance, timed->state))
+    if (instance->level_kind == HW_LEVEL_TIMED)
+        timed->state =
+            alloc_aligned(instance->sim, instance->design->timed->state_size, STATE_ALIGNMENT);
+    if (!timed->state || !hw_registers_init(instance, timed->state))
         return false;
     timed->has_inputs = instance->registers.inputs.size > 0;
     timed->has_outputs = instance->registers.outputs.size > 0;
@@ -184,22 +191,38 @@ static void destroy(SimObj *obj)
     }
 static const SimObjOps roomy_ops = COMPONENT_OPS(0), compact_ops = COMPONENT_OPS(STACK_SIZE);
 
-HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *name,
-                              const SimClock *clock)
+// In one model of RTL, the process of the first instance runs them all.
+static const SimObjOps follower_ops = {.destroy = destroy};
+
+static const SimObjOps *ops_for(const HwWorld *world, const HwComposite *unit)
 {
+    if (unit && unit->first)
+        return &follower_ops;
+    return world->instance_count < ROOMY_INSTANCES ? &roomy_ops : &compact_ops;
+}
+
+static void enclose(HwInstance *instance)
+{
+    instance->bus_keeper = instance;
+    for (HwComposite *composite = instance->parent; composite; composite = composite->parent) {
+        if (!composite->first)
+            composite->first = instance;
+        composite->last = instance;
+        instance->bus_keeper = composite->first;
+    }
+}
+
+bool hw_component_init(HwComponent *component, const HwType *type, Simulation *sim,
+                       const char *name, const SimClock *clock, HwComposite *parent)
+{
+    if (type->assemble)
+        return hw_composite_init(component, type, sim, name, clock, parent);
     HwWorld *world = hw_world_of(sim);
     HwInstance *instance = sim_alloc(sim, sizeof *instance);
     if (!world || !instance)
-        return NULL;
-    if (!clock || clock->sim != sim) {
-        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s needs a clock of its own simulation", name);
-        clock = sim_clock_new(sim, "none", SIM_NS);
-    }
-    const SimObjOps *ops = world->instance_count < ROOMY_INSTANCES ? &roomy_ops : &compact_ops;
-    HwComponent *component =
-        (HwComponent *)sim_obj_new(sim, name, ops, type->size, type->alignment);
-    if (!component || !clock)
-        return NULL;
+        return false;
+    HwComposite *unit = parent ? parent->unit : NULL;
+    sim_obj_init(&component->obj, sim, name, ops_for(world, unit));
     component->instance = instance;
     *instance = (HwInstance){
         .sim = sim,
@@ -208,8 +231,11 @@ HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *n
         .name = component->obj.name,
         .component = component,
         .type = type,
-        .design = find_design(type),
+        .design = hw_design_of(type),
+        .parent = parent,
+        .unit = unit,
     };
+    enclose(instance);
     sim_probe_init(&instance->stream_probe, &component->obj, "stream");
     sim_probe_init(&instance->bus_probe, &component->obj, "bus");
     sim_probe_init(&instance->control_probe, &component->obj, "control");
@@ -221,9 +247,22 @@ HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *n
     read_table(instance);
     choose_level(instance);
     if (!init_state(instance) || !init_ports(instance) || !hw_masters_init(instance))
-        return NULL;
+        return false;
     hw_world_add(world, instance);
     if (!sim_failed(sim) && instance->level->attach)
         instance->level->attach(instance);
+    return true;
+}
+
+HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *name,
+                              const SimClock *clock)
+{
+    if (!clock || clock->sim != sim) {
+        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s needs a clock of its own simulation", name);
+        clock = sim_clock_new(sim, "none", SIM_NS);
+    }
+    HwComponent *component = alloc_aligned(sim, type->size, type->alignment);
+    if (!component || !clock || !hw_component_init(component, type, sim, name, clock, NULL))
+        return NULL;
     return component;
 }

@@ -1,5 +1,6 @@
 // A crossbar. A burst waits at its target's lane, one for reads and one for writes, until it is
 // granted at a clock edge, and then holds the lane for a cycle a word.
+#include "hw/composite.h"
 #include "hw/ranges.h"
 #include "hw/register_target.h"
 #include "hw/world.h"
@@ -179,7 +180,7 @@ void hw_crossbar_map_component(HwCrossbar *crossbar, uint64_t address, HwCompone
 {
     HwTarget *target = hw_register_target_new(component, address);
     if (target)
-        hw_crossbar_map(crossbar, address, component->instance->registers.map_size, target);
+        hw_crossbar_map(crossbar, address, hw_map_size(component), target);
 }
 
 HwCrossbar *hw_crossbar_new(Simulation *sim, const char *name, const SimClock *clock,

@@ -45,6 +45,16 @@ static bool usable(HwPort *port, bool receiving, const char *where)
     return !fault && hw_dma_open_ring(port);
 }
 
+void host_stream_claim(HwStream *stream, const char *where)
+{
+    HwPort *port = hw_port_of(stream);
+    if (port->peer)
+        sim_fail_at(port->instance->sim, HW_STATUS_REFUSED, where,
+                    "the host cannot claim %s: it is connected to %s", port->name,
+                    port->peer->name);
+    port->dma.claimed = true;
+}
+
 // ---- Sending ----
 
 void hw_dma_feed(HwPort *port)

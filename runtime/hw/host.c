@@ -3,6 +3,7 @@
 // Accesses to one component go one at a time, in the order asked. Unstalled, a write takes three
 // cycles (address, data, response) and a read two (address, data), or three from a window. A write
 // is posted: the caller goes on once it has taken effect, without waiting for the response.
+#include "hw/composite.h"
 #include "hw/world.h"
 
 #include <inttypes.h>
@@ -28,13 +29,18 @@ static inline void wait_for_edge(const HwInstance *instance, uint64_t cycle)
 // The cycle from which the next access has the bus.
 static inline uint64_t claim_bus(HwInstance *instance)
 {
-    uint64_t first = instance->bus_free;
+    uint64_t first = instance->bus_keeper->bus_free;
     if (hw_engine_now(instance->sim) >= hw_instance_edge(instance, first))
         first = sim_clock_cycle(instance->clock) + 1;
     instance->accesses++;
     if (instance->dozing)
         sim_wake_at(instance->process, hw_instance_edge(instance, first));
     return first;
+}
+
+static inline void free_bus_from(HwInstance *instance, uint64_t cycle)
+{
+    instance->bus_keeper->bus_free = instance->bus_free = cycle;
 }
 
 // ---- The usual access: no stalls, pins, listeners or window ----
@@ -49,7 +55,7 @@ static inline bool is_plain(const HwInstance *instance, const HwField *field)
 static inline uint64_t await_plain_write(HwInstance *instance)
 {
     uint64_t cycle = claim_bus(instance) + 1;
-    instance->bus_free = cycle + 2;
+    free_bus_from(instance, cycle + 2);
     SimTime time = hw_instance_edge(instance, cycle);
     instance->world->last_access = time;
     hw_engine_wait_until(instance->sim, time);
@@ -59,7 +65,7 @@ static inline uint64_t await_plain_write(HwInstance *instance)
 static inline uint32_t read_plainly(HwInstance *instance, HwField *field, uint32_t offset)
 {
     uint64_t cycle = claim_bus(instance);
-    instance->bus_free = cycle + 2;
+    free_bus_from(instance, cycle + 2);
     wait_for_edge(instance, cycle - 1);
     uint32_t value = hw_control_read(instance, cycle, field, offset);
     SimTime time = hw_instance_edge(instance, cycle + 1);
@@ -84,11 +90,11 @@ static uint64_t plan(HwInstance *instance, HwAccess *access, bool to_window)
     uint64_t address = access->first + access->address_delay;
     if (access->is_write) {
         access->cycle = hw_later(address + 1, access->first + access->data_delay);
-        instance->bus_free = access->cycle + 1 + access->response_delay + 1;
+        free_bus_from(instance, access->cycle + 1 + access->response_delay + 1);
         return access->cycle;
     }
     access->cycle = address + 1 + to_window + access->response_delay;
-    instance->bus_free = access->cycle + 1;
+    free_bus_from(instance, access->cycle + 1);
     return address;
 }
 
@@ -101,7 +107,8 @@ static uint32_t perform(HwInstance *instance, HwField *field, bool is_write, uin
                         uint32_t value, unsigned strobes, const char *where)
 {
     Simulation *sim = instance->sim;
-    HwAccess access = {.is_write = is_write,
+    HwAccess access = {.instance = instance,
+                       .is_write = is_write,
                        .offset = offset,
                        .value = value,
                        .strobes = strobes,
@@ -166,21 +173,25 @@ static inline void write_word(HwInstance *instance, HwField *field, uint32_t off
 
 // ---- By offset ----
 
-static bool is_mapped(const HwInstance *instance, uint32_t offset, const char *where)
+// The instance whose map has a word at `*offset`, which becomes relative to it; or NULL.
+static HwInstance *mapped_at(HwComponent *component, uint32_t *offset, const char *where)
 {
-    if (offset % 4 == 0 && offset < instance->registers.map_size)
-        return true;
-    sim_fail_at(instance->sim, HW_STATUS_FAILED, where,
-                "offset 0x%" PRIx32 " is not that of a word in the 0x%" PRIx64
-                "-byte register map of %s",
-                offset, instance->registers.map_size, instance->name);
-    return false;
+    uint32_t given = *offset;
+    const HwComposite *composite = component->composite;
+    const HwComponent *found = composite ? hw_composite_at_offset(composite, offset) : component;
+    if (found && *offset % 4 == 0 && *offset < found->instance->registers.map_size)
+        return found->instance;
+    sim_fail_at(
+        component->obj.sim, HW_STATUS_FAILED, where,
+        "offset 0x%" PRIx32 " is not that of a word in the 0x%" PRIx64 "-byte register map of %s%s",
+        given, hw_map_size(component), component->obj.name, found ? "" : ": no member lies there");
+    return NULL;
 }
 
 uint32_t host_bus_read(HwComponent *component, uint32_t offset, const char *where)
 {
-    HwInstance *instance = component->instance;
-    if (!is_mapped(instance, offset, where))
+    HwInstance *instance = mapped_at(component, &offset, where);
+    if (!instance)
         return 0;
     HwField *field = hw_field_at_address(&instance->registers, offset);
     if (!field && instance->control.start)
@@ -191,13 +202,28 @@ uint32_t host_bus_read(HwComponent *component, uint32_t offset, const char *wher
 void host_bus_write(HwComponent *component, uint32_t offset, uint32_t value, unsigned strobes,
                     const char *where)
 {
-    HwInstance *instance = component->instance;
-    if (is_mapped(instance, offset, where))
+    HwInstance *instance = mapped_at(component, &offset, where);
+    if (instance)
         write_word(instance, hw_field_at_address(&instance->registers, offset), offset, value,
                    strobes & 0xf, where);
 }
 
 // ---- By field ----
+
+// The component that holds `place`: this one, or a member of it, whose map's offset is then added
+// to
+// `*offset`. NULL if there is none.
+static inline HwComponent *holder_of(HwComponent *component, const volatile void *place,
+                                     uint64_t *offset, const char *where)
+{
+    if (component->instance)
+        return component;
+    HwComponent *member = hw_composite_at_place(component->composite, place, offset);
+    if (!member)
+        sim_fail_at(component->obj.sim, HW_STATUS_FAILED, where, "no member of %s lies there",
+                    component->obj.name);
+    return member;
+}
 
 // The register that holds `size` bytes at `place`, with their position in it; or NULL.
 static HwField *locate(HwComponent *component, const volatile void *place, size_t size,
@@ -292,6 +318,9 @@ static inline HwField *plain_field(const HwComponent *component, const volatile 
 void host_field_write(HwComponent *component, const volatile void *place, const void *value,
                       size_t size, const char *where)
 {
+    component = holder_of(component, place, &(uint64_t){0}, where);
+    if (!component)
+        return;
     size_t byte;
     const HwField *field = plain_field(component, place, size, &byte);
     if (!field || field->map.is_output) {
@@ -305,6 +334,11 @@ void host_field_write(HwComponent *component, const volatile void *place, const 
 void host_field_read(HwComponent *component, const volatile void *place, void *value, size_t size,
                      const char *where)
 {
+    component = holder_of(component, place, &(uint64_t){0}, where);
+    if (!component) {
+        memset(value, 0, size);
+        return;
+    }
     size_t byte;
     HwField *field = plain_field(component, place, size, &byte);
     if (!field) {
@@ -317,9 +351,11 @@ void host_field_read(HwComponent *component, const volatile void *place, void *v
 
 uint32_t host_field_offset(HwComponent *component, const volatile void *place, const char *where)
 {
+    uint64_t base = 0;
     uint64_t byte;
-    const HwField *field = locate(component, place, 1, &byte, where);
-    return field ? (uint32_t)hw_register_address(&field->map, byte) : 0;
+    HwComponent *holder = holder_of(component, place, &base, where);
+    const HwField *field = holder ? locate(holder, place, 1, &byte, where) : NULL;
+    return field ? (uint32_t)(base + hw_register_address(&field->map, byte)) : 0;
 }
 
 // ---- Start, done and the interrupt ----
@@ -332,8 +368,25 @@ static bool is_launched(const HwInstance *instance, const char *where)
     return !instance->free_running;
 }
 
+static void for_launched_members(const HwComposite *composite,
+                                 void (*act)(HwComponent *, const char *), const char *where)
+{
+    bool any = false;
+    for (HwInstance *each = composite->first; each; each = hw_composite_next(composite, each)) {
+        any |= !each->free_running;
+        if (!each->free_running)
+            act(each->component, where);
+    }
+    if (!any)
+        is_launched(composite->first, where);
+}
+
 void host_component_start(HwComponent *component, const char *where)
 {
+    if (component->composite) {
+        for_launched_members(component->composite, host_component_start, where);
+        return;
+    }
     HwInstance *instance = component->instance;
     if (!is_launched(instance, where))
         return;
@@ -359,6 +412,10 @@ static void describe_done(const void *subject, FILE *out)
 // Sleeping until done is raised stands in for polling, except with RTL that we cannot see into.
 void host_component_wait(HwComponent *component, const char *where)
 {
+    if (component->composite) {
+        for_launched_members(component->composite, host_component_wait, where);
+        return;
+    }
     HwInstance *instance = component->instance;
     const HwControl *control = &instance->control;
     if (!is_launched(instance, where))
@@ -376,6 +433,13 @@ void host_component_wait(HwComponent *component, const char *where)
 
 bool host_component_interrupt(const HwComponent *component)
 {
+    const HwComposite *composite = component->composite;
+    if (composite) {
+        const HwInstance *each = composite->first;
+        while (each && !host_component_interrupt(each->component))
+            each = hw_composite_next(composite, each);
+        return each;
+    }
     const HwInstance *instance = component->instance;
     if (instance->opaque)
         return instance->interrupt_pin;
@@ -391,8 +455,20 @@ static void describe_interrupt(const void *subject, FILE *out)
             control->start ? "it is running" : "it is idle");
 }
 
+static void describe_any_interrupt(const void *subject, FILE *out)
+{
+    fprintf(out, "for the interrupt of any member of %s", ((const HwComponent *)subject)->obj.name);
+}
+
 void host_component_wait_interrupt(HwComponent *component, const char *where)
 {
+    if (component->composite) {
+        while (!host_component_interrupt(component))
+            if (!hw_bell_wait(&component->composite->interrupt_bell, describe_any_interrupt,
+                              component, where))
+                return;
+        return;
+    }
     HwInstance *instance = component->instance;
     if (!is_launched(instance, where))
         return;

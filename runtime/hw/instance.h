@@ -34,6 +34,7 @@ enum { HW_STATUS_FAILED = 1, HW_STATUS_REFUSED = 2 };
 
 // One access to the register map. It is planned for our own slave; RTL corrects the plan.
 typedef struct HwAccess {
+    HwInstance *instance;
     bool is_write;
     uint32_t offset, value;
     unsigned strobes;
@@ -85,6 +86,10 @@ struct HwInstance {
     void (*kernel)(void *self);
     bool free_running;
 
+    HwComposite *parent;  // or NULL
+    HwComposite *unit;    // the composite whose model of RTL holds it, or NULL
+    uint64_t unit_offset; // of its register map there
+
     HwLevelKind level_kind;
     const HwLevel *level;
     void *level_state;
@@ -103,6 +108,7 @@ struct HwInstance {
     bool plain_bus; // neither stalled nor driven pin by pin
     SimRandom bus_stalls;
     uint64_t accesses, bus_free;
+    HwInstance *bus_keeper; // whose `bus_free` counts: the first of a composite, or itself
 
     bool must_recapture; // the model's firing has not made a blocking read yet
     HwRest rest;
@@ -161,6 +167,18 @@ static inline void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
 uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline);
 // The same, and any stream whose next transfer is unknown wakes it, as does a register access.
 uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline);
+// Has it woken as if it dozed, when its process blocks. Clear `dozing` afterwards.
+void hw_instance_start_dozing(HwInstance *instance);
+
+// The steps of hw_timed_rest, for instances that must rest together. The first gives the period
+// with which the kernel only repeats itself, or 0; the second says whether it still does.
+uint64_t hw_rest_period(HwInstance *instance, uint64_t cycle, bool changed);
+bool hw_rest_holds(const HwInstance *instance);
+// The first cycle in which a try that has been failing would succeed.
+uint64_t hw_rest_next_chance(HwInstance *instance);
+// Forgets the evidence up to `cycle`.
+void hw_rest_restart(HwInstance *instance, uint64_t cycle);
+
 // A launch's ends, for the counts and the probes. Finishing also updates the control registers.
 void hw_instance_begin_launch(HwInstance *instance, uint64_t cycle);
 void hw_instance_finish_launch(HwInstance *instance, uint64_t cycle);

@@ -54,10 +54,15 @@ static void await_unsettled(HwInstance *instance)
                 hw_port_await(&instance->masters[i].channels[channel]);
 }
 
-uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline)
+void hw_instance_start_dozing(HwInstance *instance)
 {
     await_unsettled(instance);
     instance->dozing = true;
+}
+
+uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline)
+{
+    hw_instance_start_dozing(instance);
     uint64_t cycle = hw_instance_block(instance, deadline);
     instance->dozing = false;
     return cycle;
@@ -153,22 +158,39 @@ static uint64_t activity(const HwInstance *instance)
     return instance->accesses + hw_instance_words(instance);
 }
 
-static uint64_t stay_awake(HwInstance *instance, uint64_t cycle)
+void hw_rest_restart(HwInstance *instance, uint64_t cycle)
 {
     instance->rest = (HwRest){activity(instance), cycle, instance->timed.begins, cycle, 0};
-    return 0;
 }
 
-// The first cycle after `since` in which a try that has been failing would succeed.
-static uint64_t next_chance(HwInstance *instance, uint64_t since)
+bool hw_rest_holds(const HwInstance *instance)
+{
+    return activity(instance) == instance->rest.activity;
+}
+
+uint64_t hw_rest_next_chance(HwInstance *instance)
 {
     uint64_t chance = HW_NEVER;
     for (HwPort *port = instance->ports; port < instance->ports + instance->port_count; port++) {
         uint64_t ready = port->is_output && !port->polled ? 0 : hw_stream_ready(&port->ring, 0);
-        if (ready > since && ready < chance)
+        if (ready > instance->rest.since && ready < chance)
             chance = ready;
     }
     return chance;
+}
+
+uint64_t hw_rest_period(HwInstance *instance, uint64_t cycle, bool changed)
+{
+    HwRest *rest = &instance->rest;
+    if (changed || !hw_rest_holds(instance) || instance->bus_free > rest->since) {
+        hw_rest_restart(instance, cycle);
+        return 0;
+    }
+    uint64_t period = cycle - rest->previous;
+    bool steady = period == rest->period && instance->timed.ends >= rest->begins + 2;
+    rest->previous = cycle;
+    rest->period = period;
+    return steady ? period : 0;
 }
 
 // Once whole firings have run in which nothing moved or changed, the kernel repeats itself with a
@@ -176,23 +198,15 @@ static uint64_t next_chance(HwInstance *instance, uint64_t since)
 uint64_t hw_timed_rest(HwTimed *timed, uint64_t cycle, bool changed)
 {
     HwInstance *instance = hw_instance_of(timed);
-    HwRest *rest = &instance->rest;
-    if (changed || activity(instance) != rest->activity || instance->bus_free > rest->since)
-        return stay_awake(instance, cycle);
-    uint64_t period = cycle - rest->previous;
-    bool steady = period && period == rest->period && timed->ends >= rest->begins + 2;
-    rest->previous = cycle;
-    rest->period = period;
-    if (!steady)
+    uint64_t period = hw_rest_period(instance, cycle, changed);
+    if (!period)
         return 0;
-
     hw_timed_sync(timed, cycle);
-    uint64_t chance = next_chance(instance, rest->since);
-    if (activity(instance) != rest->activity || chance <= cycle + 1)
-        return stay_awake(instance, cycle);
-    uint64_t woken = hw_instance_doze(instance, chance);
+    uint64_t chance = hw_rest_next_chance(instance);
+    bool sleeps = hw_rest_holds(instance) && chance > cycle + 1;
+    uint64_t woken = sleeps ? hw_instance_doze(instance, chance) : cycle;
     uint64_t skipped = woken > cycle ? (woken - cycle - 1) / period * period : 0;
-    stay_awake(instance, cycle + skipped);
+    hw_rest_restart(instance, cycle + skipped);
     return skipped;
 }
 

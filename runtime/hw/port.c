@@ -194,7 +194,8 @@ static const char *connection_fault(const HwPort *from, const HwPort *to, int64_
         return "a FIFO leads from an output to an input";
     if (from->peer || to->peer)
         return from->peer ? "the output is connected already" : "the input is connected already";
-    if (from->ring.count || from->dma.receiver || to->dma.sent)
+    if (from->ring.count || from->dma.receiver || to->dma.sent || from->dma.claimed ||
+        to->dma.claimed)
         return "one of them is in use by the host";
     if (depth < 1 || depth > MAX_DEPTH)
         return "the depth must be from 1 to 67108864 words";

@@ -16,10 +16,12 @@
 #include <string.h>
 
 typedef struct HwInstance HwInstance;
+typedef struct HwComposite HwComposite;
 typedef struct HwPacket HwPacket;
 
 typedef struct {
     uint64_t moved; // words put into an input's ring, or taken from an output's
+    bool claimed;   // by host_claim
     // Sending.
     HwPacket *first, *last;
     uint64_t sent;
@@ -44,9 +46,10 @@ typedef struct HwPort {
     SimRandom stalls;
     uint64_t first_cycle; // of its first transfer
 
-    const char *name;           // "fir.in"
-    const HwDesignPort *design; // NULL without glue
-    size_t element;             // its flat index in an array of streams
+    const char *name;            // "fir.in"
+    const HwDesignPort *design;  // NULL without glue
+    size_t element;              // its flat index in an array of streams
+    const HwComposite *named_by; // the outermost composite whose table names it
     HwDma dma;
     struct HwMaster *master; // if this is one of its channels, and no stream
 } HwPort;

@@ -55,6 +55,18 @@ uint64_t hw_regmap_place(HwRegister *registers, size_t count)
     return map_size;
 }
 
+uint64_t hw_regmap_append(uint64_t *end, uint64_t map_size)
+{
+    uint64_t offset = round_up(*end, map_size);
+    *end = offset + map_size;
+    return offset;
+}
+
+uint64_t hw_regmap_size(uint64_t end)
+{
+    return power_of_two_from(HW_REGMAP_FIRST, end);
+}
+
 uint64_t hw_register_address(const HwRegister *reg, uint64_t byte)
 {
     if (hw_register_is_dense(reg))

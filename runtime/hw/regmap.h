@@ -28,6 +28,12 @@ typedef struct {
 // two, at least 16.
 uint64_t hw_regmap_place(HwRegister *registers, size_t count);
 
+// A composite's map holds those of its members in the table's order, each aligned to its size.
+// Gives the offset of the next member's, and moves `*end`, which starts at 0, past it.
+uint64_t hw_regmap_append(uint64_t *end, uint64_t map_size);
+// The size of a map whose contents end there.
+uint64_t hw_regmap_size(uint64_t end);
+
 // The distance in the map between elements: 1, 2, or a power of two from 4.
 uint64_t hw_regmap_stride(uint64_t element_size);
 

@@ -41,6 +41,17 @@ uint64_t hw_instance_cycles(const HwInstance *instance)
     return cycles;
 }
 
+void hw_report_unconnected(const HwWorld *world)
+{
+    for (const HwInstance *instance = world->first; instance; instance = instance->next)
+        for (size_t i = 0; i < instance->port_count; i++)
+            if (!instance->ports[i].peer && !instance->ports[i].dma.claimed)
+                sim_fail_at(instance->sim, HW_STATUS_REFUSED, NULL,
+                            "%s is not connected: join it with hw_connect, or name it with "
+                            "host_claim",
+                            instance->ports[i].name);
+}
+
 void hw_world_conclude(HwWorld *world)
 {
     for (HwInstance *instance = world->first; instance; instance = instance->next)

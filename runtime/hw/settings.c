@@ -77,9 +77,20 @@ const char *hw_settings_read(HwSettings *settings)
     return NULL;
 }
 
-HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance)
+HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance,
+                              HwLevelKind otherwise)
 {
-    HwLevelKind level = settings->level;
-    apply_levels(settings->levels, instance, &level);
-    return level;
+    apply_levels(settings->levels, instance, &otherwise);
+    return otherwise;
+}
+
+bool hw_settings_names_member(const HwSettings *settings, const char *composite)
+{
+    size_t length = strlen(composite);
+    for (const char *item = settings->levels; item; item = strchr(item, ',')) {
+        item += *item == ',';
+        if (strncmp(item, composite, length) == 0 && item[length] == '.')
+            return true;
+    }
+    return false;
 }

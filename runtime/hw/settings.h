@@ -22,7 +22,11 @@ typedef struct {
 
 // Gives NULL, or the name of a variable that is malformed.
 const char *hw_settings_read(HwSettings *settings);
-HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance);
+// The level that HWKIT_LEVEL gives this instance by name, or else `otherwise`.
+HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance,
+                              HwLevelKind otherwise);
+// Whether it names anything inside this composite.
+bool hw_settings_names_member(const HwSettings *settings, const char *composite);
 const char *hw_level_name(HwLevelKind level);
 
 // Results are added with sim_result_add. A testbench may hold several simulations, so the reader

@@ -91,6 +91,12 @@ void hw_world_note_poll(HwWorld *world)
         hw_report_no_progress(world);
 }
 
+static void pre_sim(SimObj *obj)
+{
+    if (((HwWorld *)obj)->requires_connections)
+        hw_report_unconnected((HwWorld *)obj);
+}
+
 static void post_sim(SimObj *obj)
 {
     if (sim_end(obj->sim) == SIM_END_NO_WORK)
@@ -126,7 +132,7 @@ static void destroy(SimObj *obj)
         hw_recorder_free(world->recorder);
 }
 
-static const SimObjOps world_ops = {.post_sim = post_sim, .destroy = destroy};
+static const SimObjOps world_ops = {.pre_sim = pre_sim, .post_sim = post_sim, .destroy = destroy};
 
 HwWorld *hw_world_of(Simulation *sim)
 {
@@ -157,9 +163,20 @@ void hw_world_add(HwWorld *world, HwInstance *instance)
     world->last = instance;
     if (world->recorder)
         hw_recorder_add(world->recorder, instance);
-    // Only `--level INSTANCE=LEVEL` needs to know the names.
+    hw_world_note_name(world, instance->name);
+}
+
+void hw_world_note_name(const HwWorld *world, const char *name)
+{
     if (world->settings.levels && strchr(world->settings.levels, '='))
-        sim_result_add(sim_format(instance->sim, "instance:%s", instance->name), 1);
+        sim_result_add(sim_format(world->obj.sim, "instance:%s", name), 1);
+}
+
+void hw_require_connections(Simulation *sim)
+{
+    HwWorld *world = hw_world_of(sim);
+    if (world)
+        world->requires_connections = true;
 }
 
 SimEvent *hw_daemon_event(Simulation *sim, const char *description, SimFn fn, void *arg,

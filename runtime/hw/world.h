@@ -23,6 +23,8 @@ struct HwWorld {
     SimTime last_access; // other than a poll of a control register
     SimTime busy_until;  // of one long computation
 
+    bool requires_connections;
+
     uint64_t compared; // values held against a model
     struct HwRecorder *recorder;
 };
@@ -30,6 +32,8 @@ struct HwWorld {
 // Made on first use. NULL if memory ran out.
 HwWorld *hw_world_of(Simulation *sim);
 void hw_world_add(HwWorld *world, HwInstance *instance);
+// Tells the `hwkit` program of a name that --level may use.
+void hw_world_note_name(const HwWorld *world, const char *name);
 
 // An event of the hardware's, which does not keep the run alive. NULL if memory ran out.
 SimEvent *hw_daemon_event(Simulation *sim, const char *description, SimFn fn, void *arg,
@@ -46,6 +50,8 @@ void hw_world_note_poll(HwWorld *world);
 
 // ---- report.c ----
 
+// Fails the run for each stream that is neither connected nor claimed by the host.
+void hw_report_unconnected(const HwWorld *world);
 // Lets each level say what it finds wrong with having come no further.
 void hw_world_conclude(HwWorld *world);
 // The run is out of work: reports unfinished launches, busy kernels and undelivered words.

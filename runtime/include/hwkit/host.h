@@ -59,6 +59,8 @@ enum { HW_INTERRUPT_DONE = 1 << 0, HW_INTERRUPT_READY = 1 << 1 };
 
 // ---- Streams, as a DMA sees them ----
 
+// Says that the host is the far end, which hw_connect and hw_require_connections then go by.
+#define host_claim(s) host_stream_claim(HW_HANDLE_(s), SIM_HERE)
 // Copies the packet and returns at once. It is fed a word a cycle, with TLAST on the final one.
 #define host_send(s, words, n) host_stream_send(HW_HANDLE_(s), HOST_WORDS_(s, words), n, SIM_HERE)
 // Takes words until TLAST or `max`, and gives their number. Outside this call the stream is
@@ -94,5 +96,6 @@ void host_bus_write(HwComponent *component, uint32_t offset, uint32_t value, uns
                     const char *where);
 bool host_component_interrupt(const HwComponent *component);
 void host_component_wait_interrupt(HwComponent *component, const char *where);
+void host_stream_claim(HwStream *stream, const char *where);
 void host_stream_send(HwStream *stream, const void *words, size_t count, const char *where);
 size_t host_stream_recv(HwStream *stream, void *words, size_t max, const char *where);

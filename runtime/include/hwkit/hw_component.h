@@ -15,26 +15,28 @@
 
 typedef struct {
     SimObj obj;
-    struct HwInstance *instance;
+    struct HwInstance *instance;   // of a component
+    struct HwComposite *composite; // of a composite
 } HwComponent;
 
 // ---- The table ----
 
 #define HW_COMPONENT(Type, ...) HW_TABLE_(Type, __VA_ARGS__)
-#define HW_TABLE_(Type, ...)                                                                    \
-    const HwType *hw_type_##Type(void);                                                         \
-    const HwType *hw_type_##Type(void)                                                          \
-    {                                                                                           \
-        typedef Type hw_self_;                                                                  \
-        _Static_assert(_Generic(((Type *)0)->base, HwComponent: 1, default: 0) &&               \
-                           offsetof(Type, base) == 0,                                           \
-                       "a component's first member must be `HwComponent base`");                \
-        static const HwEntry entries[] = {__VA_ARGS__};                                         \
-        static const HwType type = {                                                            \
-            #Type,   sizeof(Type), _Alignof(Type), entries, sizeof entries / sizeof entries[0], \
-            SIM_HERE};                                                                          \
-        return &type;                                                                           \
-    }                                                                                           \
+#define HW_TABLE_(Type, ...)                                                           \
+    const HwType *hw_type_##Type(void);                                                \
+    const HwType *hw_type_##Type(void)                                                 \
+    {                                                                                  \
+        typedef Type hw_self_;                                                         \
+        HW_CHECK_BASE_(Type);                                                          \
+        static const HwEntry entries[] = {__VA_ARGS__};                                \
+        static const HwType type = {.name = #Type,                                     \
+                                    .size = sizeof(Type),                              \
+                                    .alignment = _Alignof(Type),                       \
+                                    .entries = entries,                                \
+                                    .entry_count = sizeof entries / sizeof entries[0], \
+                                    .where = SIM_HERE};                                \
+        return &type;                                                                  \
+    }                                                                                  \
     struct hw_takes_a_semicolon_
 
 // `void fn(Type *)` runs once for each start, and returning raises done.
@@ -109,6 +111,7 @@ typedef struct {
     const HwEntry *entries;
     size_t entry_count;
     const char *where;
+    void (*assemble)(HwComponent *whole, bool joining); // a composite has this, and no entries
 } HwType;
 
 HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *name,
@@ -116,6 +119,10 @@ HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *n
 void hw_component_delay(HwComponent *component, uint64_t cycles);
 SimTime hw_component_now(const HwComponent *component);
 
+#define HW_CHECK_BASE_(Type)                                                  \
+    _Static_assert(_Generic(((Type *)0)->base, HwComponent: 1, default: 0) && \
+                       offsetof(Type, base) == 0,                             \
+                   "a component's first member must be `HwComponent base`")
 #define HW_FIELD_(field) (((hw_self_ *)0)->field)
 #define HW_KERNEL_(kind, fn) \
     {kind, #fn, 0, 0, 0, (void (*)(void *)) _Generic(fn, void (*)(hw_self_ *): (fn))}

@@ -69,6 +69,18 @@ typedef struct {
     size_t timed_offset;    // of a register or window in the timed state
 } HwDesignPort;
 
+// Where the model of a composite has one pin of a member's top module.
+typedef struct {
+    const char *name, *outer;
+    bool is_driven_inside; // an input that the composite drives: `outer` is a tap of it
+    const char *valid;     // the outer pin without which its value means nothing, or NULL
+} HwMemberPin;
+
+typedef struct {
+    const HwMemberPin *pins;
+    size_t count;
+} HwMemberPins;
+
 typedef struct HwTimed HwTimed;
 
 typedef struct {
@@ -83,6 +95,9 @@ typedef struct {
 
     // The timed level (hw_timed.h); NULL if it was not built.
     const struct HwTimedCode *timed;
+
+    // Of a composite with RTL: its components at every depth, in the order of the tables.
+    const HwMemberPins *members;
 } HwDesign;
 
 // Named by the glue, so that a testbench without RTL links none of the co-simulation code.

@@ -40,16 +40,22 @@ typedef struct HwStream HwStream;
 // Joins an output to an input with a FIFO of exactly `depth` words, at least 1. A word can leave in
 // the cycle after it entered, and its place can be filled in the cycle after that, so a depth of 2
 // carries a word every cycle. Between two clocks, each direction takes two more cycles.
-#define hw_connect(from, to, depth)                                                \
-    __extension__({                                                                \
-        _Static_assert(__builtin_types_compatible_p(HW_WORD_(from), HW_WORD_(to)), \
-                       "hw_connect joins streams of different types");             \
-        hw_stream_connect(HW_HANDLE_(from), HW_HANDLE_(to), depth, SIM_HERE);      \
+#define hw_connect(from, to, depth)                                           \
+    __extension__({                                                           \
+        HW_SAME_WORDS_(from, to, "hw_connect");                               \
+        hw_stream_connect(HW_HANDLE_(from), HW_HANDLE_(to), depth, SIM_HERE); \
     })
+
+// A stream that is not connected is the host's to use, so by itself it is no error. After this call
+// it is one, before time starts, unless host_claim names it.
+void hw_require_connections(Simulation *sim);
 
 // ---- What the macros expand to ----
 
 #define HW_WORD_(s) __typeof__((*(s))((HwStream *)0))
+#define HW_SAME_WORDS_(a, b, who)                                          \
+    _Static_assert(__builtin_types_compatible_p(HW_WORD_(a), HW_WORD_(b)), \
+                   who " joins streams of different types")
 #define HW_HANDLE_(s) hw_stream_handle(s, SIM_HERE)
 #define HW_WRITE_(function, s, ...)                                                      \
     __extension__({                                                                      \

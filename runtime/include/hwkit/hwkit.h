@@ -3,6 +3,7 @@
 
 #include <hwkit/host.h>
 #include <hwkit/hw_component.h>
+#include <hwkit/hw_composite.h>
 #include <hwkit/hw_master.h>
 #include <hwkit/hw_memory.h>
 #include <hwkit/hw_probe.h>

@@ -1,5 +1,6 @@
 // What the extractor's parser makes of the names that the headers in hwkit/ keep unexpanded.
 #define HW_COMPONENT(...)
+#define HW_COMPOSITE(...)
 
 struct HwStream;
 #define HW_STREAM(T) __typeof__(__typeof__(T)(*[1])(struct HwStream *))
