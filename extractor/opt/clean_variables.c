@@ -11,7 +11,8 @@ typedef struct {
 } Usage;
 
 typedef struct {
-    Usage *usage; // by variable id
+    Usage *usage;  // by variable id
+    bool *is_read; // by memory id
     Liveness *liveness;
     GPtrArray *gotos; // of the region being rebuilt, old
     GPtrArray *sets;
@@ -24,16 +25,22 @@ static bool is_constant(const Usage *usage, const Variable *variable)
                               !mpz_cmp(usage->set->args[0]->value, variable->initial));
 }
 
-// Marks the variables that feed an effect other than the setting of an unneeded variable.
-static void find_needed(const Design *design, Usage *usage)
+static bool is_seen(const Op *op, const Usage *usage, const bool *is_read)
+{
+    if (op->kind == OP_STORE)
+        return op->memory->port || is_read[op->memory->id];
+    return op->kind == OP_SET ? usage[op->variable->id].is_needed : op_has(op, TRAIT_EFFECT);
+}
+
+// Marks the variables and RAMs that feed an effect other than writing an unneeded one.
+static void find_needed(const Design *design, Usage *usage, bool *is_read)
 {
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH_REVERSE (Region, region, design->regions) {
             g_autofree bool *needed = g_new0(bool, region->ops->len);
             FOR_EACH_REVERSE (Op, op, region->ops) {
-                needed[op->id] |= op->kind == OP_SET ? usage[op->variable->id].is_needed
-                                                     : op_has(op, TRAIT_EFFECT);
+                needed[op->id] |= is_seen(op, usage, is_read);
                 if (!needed[op->id])
                     continue;
                 for (unsigned i = 0; i <= op->arg_count; i++)
@@ -41,6 +48,8 @@ static void find_needed(const Design *design, Usage *usage)
                         needed[op_input(op, i)->id] = true;
                 if (op->kind == OP_GET && !usage[op->variable->id].is_needed)
                     usage[op->variable->id].is_needed = changed = true;
+                if (op->kind == OP_LOAD && !is_read[op->memory->id])
+                    is_read[op->memory->id] = changed = true;
             }
         }
     }
@@ -66,7 +75,6 @@ static void survey(const Design *design, Usage *usage)
         if (!seen->varies && seen->set)
             mpz_set(variable->initial, seen->set->args[0]->value);
     }
-    find_needed(design, usage);
 }
 
 static Op *clean(Rewriter *rewriter, const Op *old, void *context)
@@ -80,6 +88,8 @@ static Op *clean(Rewriter *rewriter, const Op *old, void *context)
         g_ptr_array_add(cleaner->sets, (void *)old);
         return NULL;
     }
+    if (old->kind == OP_STORE && !is_seen(old, cleaner->usage, cleaner->is_read))
+        return NULL;
     if (old->kind == OP_GOTO)
         g_ptr_array_add(cleaner->gotos, (void *)old);
     return rewriter_copy(rewriter, old);
@@ -113,8 +123,10 @@ void clean_variables(Design *design)
         design_sweep(design);
         g_autofree Usage *usage = g_new0(Usage, design->variables->len + 1);
         g_autoptr(Liveness) liveness = liveness_new(design);
+        g_autofree bool *is_read = g_new0(bool, design->memories->len + 1);
         survey(design, usage);
-        cleaner = (Cleaner){.usage = usage, .liveness = liveness};
+        find_needed(design, usage, is_read);
+        cleaner = (Cleaner){.usage = usage, .is_read = is_read, .liveness = liveness};
         FOR_EACH (Region, region, design->regions) {
             g_autoptr(GPtrArray) gotos = cleaner.gotos = g_ptr_array_new();
             g_autoptr(GPtrArray) sets = cleaner.sets = g_ptr_array_new();
