@@ -63,8 +63,9 @@ static Value call_hook(Program *program, const char *prefix, unsigned word_bits,
     if (!function) {
         function = LLVMAddFunction(program->module, name, type);
         add_attribute(program, function, "nounwind", 0);
-        add_attribute(program, function, "memory",
-                      strcmp(prefix, HOOK_INPUT) ? ONLY_INACCESSIBLE_MEMORY : 0);
+        // An argument is the same everywhere, but LLVM must not move a register from its capture.
+        bool is_argument = !strcmp(prefix, HOOK_INPUT) && program->kernel->kind == KERNEL_FUNCTION;
+        add_attribute(program, function, "memory", is_argument ? 0 : ONLY_INACCESSIBLE_MEMORY);
         // Nothing waits for these, so they do not keep LLVM from moving loads out of loops.
         // But LLVM would delete such a call from before the `unreachable` that follows an exit.
         if (strcmp(prefix, HOOK_DONE) != 0)

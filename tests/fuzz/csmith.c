@@ -176,5 +176,5 @@ static void screen(GPtrArray *programs, const char *work_dir)
             g_ptr_array_remove_index(programs, k);
 }
 
-const Family csmith_family = {"csmith", "kernel", 12, generate_small, screen, assemble};
+const Family csmith_family = {"csmith", "kernel", 24, generate_small, screen, assemble};
 const Family csmith_large_family = {"csmith-large", "kernel", 1, generate_large, screen, assemble};

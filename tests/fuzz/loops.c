@@ -103,4 +103,4 @@ static char *assemble(const GPtrArray *programs)
     return g_string_free(out, FALSE);
 }
 
-const Family loops_family = {"loops", "kernel", 10, generate, NULL, assemble};
+const Family loops_family = {"loops", "kernel", 16, generate, NULL, assemble};
