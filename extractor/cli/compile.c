@@ -34,6 +34,7 @@ static void optimise_units(Design *design)
 
 static const Pass PASSES[] = {
     PASS(clean_variables),
+    PASS(fit_addresses),
     PASS(inline_units),
     // Storage
     PASS(partition_arrays),

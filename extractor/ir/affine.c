@@ -79,7 +79,11 @@ static Affine form_of(const Op *op, unsigned depth, unsigned *visits);
 
 static Affine extended_operand(const Op *op, bool is_signed, unsigned depth, unsigned *visits)
 {
-    return extended(form_of(op, depth, visits), op->width, is_signed);
+    Affine form = extended(form_of(op, depth, visits), op->width, is_signed);
+    // The low bits of a value that is no counter say more as an atom of their own.
+    bool is_field = op->kind == OP_SLICE && form.count == 1 && form.terms[0].atom == op->args[0] &&
+                    op->args[0]->kind != OP_GET;
+    return is_field && !is_signed ? atom(op) : form;
 }
 
 // Exact in at least the op's width unless `bits` says less.
@@ -139,6 +143,22 @@ bool affine_offset(const Affine *a, const Affine *b, unsigned bits, int64_t *off
         return false;
     *offset = as_signed(difference.constant, bits);
     return true;
+}
+
+uint64_t atom_maximum(const Op *atom)
+{
+    uint64_t most = low_mask(MIN(atom->width, 32));
+    return atom->kind == OP_GET && atom->variable->counter_bits
+               ? MIN(atom->variable->counter_max, most)
+               : most;
+}
+
+uint64_t affine_maximum(const Affine *form, unsigned bits)
+{
+    uint64_t mask = low_mask(bits), most = form->constant & mask;
+    for (unsigned i = 0; i < form->count && most <= mask; i++)
+        most += (form->terms[i].factor & mask) * atom_maximum(form->terms[i].atom);
+    return form->bits >= bits && bits <= 32 && most <= mask ? most : UINT64_MAX;
 }
 
 // The low bits in which the form is just its constant.

@@ -20,6 +20,10 @@ typedef struct {
 Affine affine_of(const Op *op);
 // Whether `a` is `b` plus a constant in all of `bits` bits. The constant is given as signed.
 bool affine_offset(const Affine *a, const Affine *b, unsigned bits, int64_t *offset);
+// The most that an atom can be, up to UINT32_MAX.
+uint64_t atom_maximum(const Op *atom);
+// The most that the form can be, if it cannot wrap in `bits` bits; otherwise UINT64_MAX.
+uint64_t affine_maximum(const Affine *form, unsigned bits);
 // Whether the two can be equal within one iteration.
 bool affine_may_equal(const Affine *a, const Affine *b);
 

@@ -31,9 +31,26 @@ static void routine_free(void *data)
     g_free(routine);
 }
 
+// A value that LLVM made takes the name of one that it is made from.
+static const char *users_name(Value value, unsigned depth)
+{
+    static const char *const MADE_UP[] = {"storemerge", "spec",    "cond", "retval",
+                                          "indvars",    "idxprom", "conv", NULL};
+    const char *name = source_name(value);
+    if (name && !g_strv_contains(MADE_UP, name))
+        return name;
+    for (int i = LLVMIsAInstruction(value) && depth < 3 ? LLVMGetNumOperands(value) : 0; i-- > 0;) {
+        Value operand = LLVMGetOperand(value, i);
+        const char *found = LLVMIsAFunction(operand) ? NULL : users_name(operand, depth + 1);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
 static Variable *variable_for(Converter *c, Value value)
 {
-    const char *name = source_name(value);
+    const char *name = users_name(value, 0);
     return variable_new(c->design, name ? name : "held", packed_width(c, value));
 }
 

@@ -99,6 +99,8 @@ static Memory *port_memory(Converter *c, const Object *object)
         memory_new(c->design, port->name, word_bytes, (size + word_bytes - 1) / word_bytes);
     if (!size)
         memory->address_bits = OFFSET_BITS - (unsigned)__builtin_ctz(word_bytes);
+    else if (port->kind == PORT_POINTER) // until opt/fit_addresses.c has seen the indices
+        memory->address_bits = MIN(memory->address_bits + 1, OFFSET_BITS);
     memory->port = port;
     return memory;
 }

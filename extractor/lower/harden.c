@@ -46,9 +46,11 @@ static void zero_scalar(Program *program, Value local)
 static void name_stored_value(Value store)
 {
     Value value = LLVMGetOperand(store, 0), target = LLVMGetOperand(store, 1);
-    if (!LLVMIsAInstruction(value) || LLVMIsAAllocaInst(value) || !LLVMIsAAllocaInst(target))
+    if (!LLVMIsAInstruction(value) || LLVMIsAAllocaInst(value) ||
+        (!LLVMIsAAllocaInst(target) && !LLVMIsAGlobalVariable(target)))
         return;
-    g_autofree char *name = g_strconcat(value_name(target), ".value", NULL);
+    g_autofree char *name =
+        g_strconcat(source_name(target) ? source_name(target) : "", ".value", NULL);
     LLVMSetValueName2(value, name, strlen(name));
 }
 

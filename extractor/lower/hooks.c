@@ -28,8 +28,11 @@ static void separate_fields(Program *program)
         fields[i] = LLVMAddGlobal(program->module, type, "hwkit.field");
         Port *port =
             port_holding(program->kernel, member_offset(program, self, i), size_of(program, type));
-        if (port)
-            g_hash_table_insert(program->ports, fields[i], port);
+        if (!port)
+            continue;
+        g_hash_table_insert(program->ports, fields[i], port);
+        g_autofree char *name = g_strconcat("hwkit.field.", port->name, NULL);
+        LLVMSetValueName2(fields[i], name, strlen(name));
     }
     g_autoptr(GPtrArray) instructions = all_instructions(program);
     FOR_EACH (struct LLVMOpaqueValue, gep, instructions)

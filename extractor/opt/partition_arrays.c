@@ -29,25 +29,23 @@ typedef struct {
 static bool divide_terms(Builder *b, const Affine *form, unsigned width, uint64_t divisor,
                          Parts *parts)
 {
-    uint64_t mask = (UINT64_C(1) << width) - 1, constant = form->constant & mask;
-    uint64_t largest = constant, largest_rest = constant % divisor;
+    uint64_t mask = (UINT64_C(1) << width) - 1, constant = form->constant & mask,
+             rest = constant % divisor;
+    if (affine_maximum(form, width) > mask)
+        return false;
     *parts = (Parts){build_int(b, width, (int64_t)(constant / divisor)),
-                     build_int(b, width, (int64_t)largest_rest)};
+                     build_int(b, width, (int64_t)rest)};
     for (unsigned i = 0; i < form->count; i++) {
         Op *atom = (Op *)form->terms[i].atom;
         uint64_t factor = form->terms[i].factor & mask;
-        bool is_counter = atom->kind == OP_GET && atom->variable->counter_bits;
-        uint64_t most = factor * MIN(is_counter ? atom->variable->counter_max : UINT32_MAX,
-                                     (UINT64_C(1) << MIN(atom->width, 32)) - 1);
         bool divides = factor % divisor == 0;
         Op **sum = divides ? &parts->quotient : &parts->remainder;
         Op *term = build_with_int(b, OP_UMUL, build_resize(b, atom, width, false),
                                   (int64_t)(divides ? factor / divisor : factor));
         *sum = build_binary(b, OP_ADD, *sum, term);
-        largest += MIN(most, mask + 1);
-        largest_rest += divides ? 0 : MIN(most, divisor);
+        rest += divides ? 0 : factor * atom_maximum(atom);
     }
-    return form->bits >= width && largest <= mask && largest_rest < divisor;
+    return rest < divisor;
 }
 
 static Parts divide(Builder *b, Op *value, uint64_t divisor)

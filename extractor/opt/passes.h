@@ -5,6 +5,8 @@
 
 // Drops dead and constant variables, and guards and selects that make no difference.
 void clean_variables(Design *design);
+// Gives each array parameter its address width.
+void fit_addresses(Design *design);
 // Keeps one of several variables that always differ by constants.
 void relate_variables(Design *design);
 // Joins regions where that saves a cycle and little is copied.

@@ -171,6 +171,18 @@ Delay placer_arrival(const Placer *placer, const Op *op)
     return node_of(placer, op)->timing.arrival;
 }
 
+const Op *placer_too_slow(const Placer *placer)
+{
+    FOR_EACH (Op, op, placer->region->ops) {
+        const Node *node = node_of(placer, op);
+        Delay alone = delay_sum(register_delay(placer->design), node->delay);
+        if (!delay_fits(placer->design,
+                        op->kind == OP_LOAD ? delay_max(alone, node->timing.arrival) : alone))
+            return op;
+    }
+    return NULL;
+}
+
 unsigned placer_least_ii(const Placer *placer, Limit *limit)
 {
     unsigned least = 1;

@@ -30,5 +30,7 @@ unsigned placer_least_ii(const Placer *placer, Limit *limit);
 bool placer_try(Placer *placer, Attempt attempt, Limit *limit);
 // Drops the guards of loads and units that the last success did not wait for or does not need.
 void placer_commit(Placer *placer);
+// In the last success: an op that is too slow even with a cycle to itself, or NULL.
+const Op *placer_too_slow(const Placer *placer);
 // In the last success: when the op's result is ready in its stage.
 Delay placer_arrival(const Placer *placer, const Op *op);

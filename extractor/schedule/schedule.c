@@ -30,12 +30,24 @@ static void note_loop(Design *design, const Region *region, const Outcome *outco
         diag_hint(diag, "%s", note.advice);
 }
 
+static void warn_of_clock(const Design *design, SourcePos pos, Diags *diags)
+{
+    Diag *diag = diag_warning(diags, "clock-unmet", pos,
+                              "on %s, this takes longer than a cycle of %g ns even by itself",
+                              design->device->name, design->period_ps / 1000.0);
+    diag_hint(diag, "give a longer --clock; `hwkit synth` says what the design reaches");
+}
+
 void schedule_design(Design *design, Diags *diags)
 {
     g_autoptr(Drivers) drivers = drivers_new(design);
     g_autoptr(Liveness) liveness = liveness_new(design);
+    bool has_warned = false;
     FOR_EACH (Region, region, design->regions) {
         Outcome outcome = schedule_region(design, region, drivers, liveness);
+        if (outcome.misses_clock && !has_warned)
+            warn_of_clock(design, outcome.slow_pos, diags);
+        has_warned |= outcome.misses_clock;
         if (region != design->boot && (region_is_loop(region) || region->loop.pos.file))
             note_loop(design, region, &outcome, diags);
     }

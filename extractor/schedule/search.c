@@ -112,6 +112,9 @@ Outcome schedule_region(Design *design, Region *region, const Drivers *drivers,
                 op_result_stage(op->args[0]) == op->stage
                     ? delay_max(placer_arrival(placer, op->args[0]), register_delay(design))
                     : register_delay(design);
+    const Op *slow = placer_too_slow(placer);
+    outcome.misses_clock = slow != NULL;
+    outcome.slow_pos = slow ? slow->pos : region->pos;
     placer_commit(placer);
     placer_free(placer);
     drop_stop(region);

@@ -10,6 +10,8 @@ typedef struct {
     const char *limit, *advice;
     const Memory *recurrence_through; // the RAM whose stores and loads set the interval, if any
     Delay result_delay;               // of a unit's body
+    bool misses_clock;                // some op is longer than the period
+    SourcePos slow_pos;
 } Outcome;
 
 // Leaves the region scheduled, but for its units' instances. It may be a copy, which is how passes

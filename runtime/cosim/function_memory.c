@@ -181,9 +181,13 @@ static void widen(HwSpan *hull, HwSpan span)
     hull->end = span.end > hull->end ? span.end : hull->end;
 }
 
+// A port with an address bit to spare was seen to need it, so it reaches all that its pins can
+// name.
 static bool is_declared(const HwFunctionMemory *memory, int64_t word)
 {
-    return memory->window->base && (!memory->words || (uint64_t)word < memory->words);
+    uint64_t nameable = UINT64_C(1) << memory->port->address_bits;
+    uint64_t words = nameable > 2 && nameable >= 2 * memory->words ? nameable : memory->words;
+    return memory->window->base && (!memory->words || (uint64_t)word < words);
 }
 
 // Whether the word exists, outside co-simulation.

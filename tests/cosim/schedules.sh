@@ -58,6 +58,13 @@ EOF
     has report.json '"limit": "three reads of `img`'
 }
 
+test_an_impossible_clock_is_reported() {
+    expect 0 check "$kernels/loops/histogram.c" --top kernel --clock 2
+    has err 'histogram.c:[0-9]+:[0-9]+: warning: .*longer than a cycle of 2 ns.*clock-unmet'
+    expect 0 check "$kernels/loops/histogram.c" --top kernel --clock 6
+    lacks err warning
+}
+
 test_a_large_helper_is_shared() {
     for calls in 2 12; do
         {
