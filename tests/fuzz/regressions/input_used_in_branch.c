@@ -5,31 +5,38 @@
 typedef struct {
     HwComponent base;
     HW_STREAM(uint32_t) in, out;
-    uint32_t weight;
+    uint32_t weights[4], setting, result, kept, history[8];
 } Rare;
 
 static void step(Rare *self)
 {
-    uint32_t early = self->weight;
-    uint32_t sum = hw_read(self->in);
-    if (sum & 1) {
-        sum = early / sum;
-        while (sum > 12)
-            sum = sum / 2 + 1;
+    bool last;
+    int16_t polled = 0;
+    uint8_t v0 = self->weights[polled & 3];
+    uint32_t word = hw_read_last(self->in, &last);
+    if (word & 2) {
+        for (int i1 = 3 - 1; i1 >= 0; i1--) {
+            self->history[self->weights[self->weights[(2 * i1 + i1) & 3] & 3] & 7] = ((word | self->kept) - (i1 ^ 19));
+            for (long i2 = 0; i2 < 3; i2++) {
+                self->history[self->history[1 * i2 + i1 + 2] & 1] -= (((int32_t)self->weights[(self->kept - self->kept) & 3]) + self->history[self->result & 7]);
+            }
+            ((uint8_t *)self->history)[(-1) & 7] -= (((int16_t)v0) + (30 == self->weights[(2 * i1 + i1) & 3]));
+        }
     }
-    hw_write(self->out, sum);
+    hw_write_last(self->out, (uint32_t)word, last);
 }
 
-HW_COMPONENT(Rare, HW_FREE_RUNNING(step), HW_IN(weight), HW_STREAM_IN(in), HW_STREAM_OUT(out));
+HW_COMPONENT(Rare, HW_FREE_RUNNING(step), HW_IN(weights), HW_IN(setting), HW_OUT(result),
+             HW_STREAM_IN(in), HW_STREAM_OUT(out));
 
 static void host(Simulation *sim, void *arg)
 {
     Rare *dut = arg;
     uint32_t words[] = {2, 1}, results[2];
-    host_set(dut, weight, 20);
+    host_set(dut, weights[0], 20);
     host_send(dut->in, words, 2);
     host_recv(dut->out, results, 2);
-    SIM_CHECK(sim, results[0] == 2 && results[1] == 11);
+    SIM_CHECK(sim, results[0] == 2 && results[1] == 1);
 }
 
 int main(void)
