@@ -69,6 +69,12 @@ typedef struct {
     unsigned port;
 } Access;
 
+// Whether a function's port can reach words beyond a known extent, or its accesses are logged.
+static bool goes_through_window(const TimedWriter *w, const Memory *memory)
+{
+    return !memory->words || memory->address_bits > index_bits(memory->words) || w->observes;
+}
+
 static Access access_of(TimedWriter *w, const Op *op)
 {
     const Memory *memory = op->memory;
@@ -84,7 +90,7 @@ static Access access_of(TimedWriter *w, const Op *op)
 
     // Our own memories are padded to what their addresses can reach.
     uint64_t extent = memory->port ? memory->words : UINT64_C(1) << memory->address_bits;
-    if (access.is_function_port && (!is_sized || w->observes))
+    if (access.is_function_port && goes_through_window(w, memory))
         access.is_direct =
             timed_text(w, "(uint64_t)(%s - w%u.first) < w%u.%s", access.word, access.port,
                        access.port, op->kind == OP_STORE ? "writable" : "readable");
@@ -101,7 +107,7 @@ static const char *load(TimedWriter *w, const Op *op)
     if (!access.is_direct)
         return direct;
     const char *otherwise = "0";
-    if (access.is_function_port && (!op->memory->words || w->observes))
+    if (access.is_function_port && goes_through_window(w, op->memory))
         otherwise = timed_text(w, "LOAD_SLOWLY(w%u, %u, %s, %u)", access.port, access.port,
                                access.word, bytes);
     return timed_text(w, "LIKELY(%s) ? %s : %s", access.is_direct, direct, otherwise);
