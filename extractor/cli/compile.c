@@ -46,6 +46,7 @@ static const Pass PASSES[] = {
     PASS(merge_regions),
     PASS(combine_accesses),
     PASS(clean_variables),
+    PASS(connect_buses),
     PASS(choose_storage),
 
     // Arithmetic
@@ -113,7 +114,7 @@ Design *compile_kernel(Kernel *kernel, const CompileOptions *options, Diags *dia
                                           (unsigned)lround(options->clock_ns * 1000));
     g_autofree char *llvm_dump = dump_path(design, options, 0, "ll");
     kernel_name_pins(kernel);
-    if (!lower_kernel(design, llvm_dump, diags))
+    if (!lower_kernel(design, llvm_dump, diags) || !check_buses(design, diags))
         return NULL;
     size_t step = 1;
     finish_step(design, options, step++, "lower");

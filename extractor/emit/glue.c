@@ -2,6 +2,7 @@
 
 #include "emit/composite_pins.h"
 #include "emit/glue_intercept.h"
+#include "emit/register_map.h"
 #include "emit/verilog_pins.h"
 
 #include <inttypes.h>
@@ -110,31 +111,69 @@ static unsigned deepest_region(const Design *design)
     return deepest;
 }
 
+static bool is_written(const Port *port)
+{
+    if (port->bus && port->bus->kind == PORT_MASTER)
+        return port->bus->channels[HWKIT_STORE_COMMAND]->is_used;
+    return port->bus ? port->bus->kind == PORT_STREAM_OUT
+                     : port->sides[0].writes || port->sides[1].writes;
+}
+
+static void append_interface(GString *fields, const Kernel *kernel, const RegisterMap *map,
+                             const Port *port)
+{
+    if (port->bus) {
+        bool is_master = port->bus->kind == PORT_MASTER;
+        g_string_append_printf(
+            fields,
+            ", .bus = HW_FUNCTION_%s, .bus_pin = %s, .bus_bytes = %" PRIu64 ", .first_stream = %u",
+            is_master ? "M_AXI" : "AXIS", c_string(port->bus->pin), port->bus->type->size,
+            kernel_stream_index(kernel, is_master ? port->bus->channels[0] : port->bus));
+    }
+    if (port->base)
+        g_string_append_printf(fields, ", .base_pin = %s", c_string(port->base->pin));
+    unsigned index = 0;
+    if (!g_ptr_array_find(map->ports, port->base ? port->base : port, &index))
+        return;
+    const HwRegister *reg = &map->registers[index];
+    g_string_append_printf(fields,
+                           ", .place = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "}",
+                           reg->size, reg->element_size, reg->offset, reg->span);
+}
+
 static void emit_function(Glue *glue, const GlueEntry *entry)
 {
     const Kernel *kernel = entry->design->kernel;
     g_autoptr(GString) fields = g_string_new("    .ports = (const HwFunctionPort[]){\n");
-    unsigned globals = 0;
+    g_autoptr(RegisterMap) map = register_map_new(kernel);
+    unsigned globals = 0, count = 0;
     FOR_EACH (Port, port, kernel->ports) {
+        if (port->is_helper)
+            break;
+        count++;
         g_string_append_printf(
             fields, "        {HW_FUNCTION_%s, %s, %s, &%s, %" PRIu64 ", %u, %u, %d, %d",
             function_port_kind(port), c_string(port->name), c_string(port->pin),
-            layout_of(glue, port->type), port->count, port->word_bytes, port->address_bits,
-            port->sides[0].writes || port->sides[1].writes, port->is_tested);
+            layout_of(glue, port->type), MAX(port->count, port->is_mapped && port_is_memory(port)),
+            port->word_bytes, port->address_bits, is_written(port), port->is_tested);
         if (port->kind == PORT_GLOBAL || port->kind == PORT_GLOBAL_POINTER) {
             g_string_append_printf(glue->out, "void *" GLOBAL_LOCATOR "(void);\n", globals);
             g_string_append_printf(fields, ", " GLOBAL_LOCATOR, globals++);
         }
+        append_interface(fields, kernel, map, port);
         g_string_append(fields, "},\n");
     }
     g_string_append(fields, "    },\n");
+    g_string_append_printf(
+        fields, "    .has_top = %d, .has_registers = %d, .control_is_mapped = %d,\n",
+        kernel_has_top(kernel), kernel_has_registers(kernel), kernel->control_is_mapped);
     link_levels(glue, fields, entry, "HwFunctionTimed");
     g_string_append_printf(glue->out,
                            "const HwFunction hwkit_function = {\n"
                            "    .name = %s, .deepest_region = %u, .rtl_is_foreign = %d,\n"
                            "    .port_count = %u,\n%s};\n",
                            c_string(kernel->name), deepest_region(entry->design),
-                           entry->rtl_is_foreign, kernel->ports->len, fields->str);
+                           entry->rtl_is_foreign, count, fields->str);
 }
 
 static void emit_component(Glue *glue, const GlueEntry *entry, size_t index)

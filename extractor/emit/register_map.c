@@ -7,6 +7,30 @@ unsigned type_value_bits(const Type *type)
     return type->kind == TYPE_INT || type->kind == TYPE_BOOL ? type->bits : 8 * type->size;
 }
 
+static void add_register(RegisterMap *map, Port *port, bool is_output)
+{
+    bool is_array = port->type->kind == TYPE_ARRAY || port->kind == PORT_POINTER;
+    map->registers[map->ports->len] = (HwRegister){
+        .is_output = is_output,
+        .size = port_bytes(port),
+        .element_size = is_array ? type_innermost(port->type)->size : 0,
+    };
+    g_ptr_array_add(map->ports, port);
+}
+
+// As in Vitis, the return value comes first, and lies as an input does, without a valid flag.
+static void add_function_registers(RegisterMap *map, const Kernel *kernel)
+{
+    FOR_EACH (Port, port, kernel->ports)
+        if (port->is_mapped && port->kind == PORT_RETURN)
+            add_register(map, port, false);
+    FOR_EACH (Port, port, kernel->ports) {
+        Port *mapped = port->base ? port->base : port;
+        if (mapped->is_mapped && !port->is_helper && port->kind != PORT_RETURN)
+            add_register(map, mapped, false);
+    }
+}
+
 RegisterMap *register_map_new(const Kernel *kernel)
 {
     RegisterMap *map = g_new(RegisterMap, 1);
@@ -14,16 +38,13 @@ RegisterMap *register_map_new(const Kernel *kernel)
     map->registers = g_new0(HwRegister, kernel->ports->len);
     FOR_EACH (Port, port, kernel->ports) {
         bool is_output = port->kind == PORT_REGISTER_OUT || port->kind == PORT_WINDOW_OUT;
-        if (!is_output && port->kind != PORT_REGISTER_IN && port->kind != PORT_WINDOW_IN)
-            continue;
-        map->registers[map->ports->len] = (HwRegister){
-            .is_output = is_output,
-            .size = port->type->size,
-            .element_size = port->type->kind == TYPE_ARRAY ? type_innermost(port->type)->size : 0,
-        };
-        g_ptr_array_add(map->ports, port);
+        if (is_output || port->kind == PORT_REGISTER_IN || port->kind == PORT_WINDOW_IN)
+            add_register(map, port, is_output);
     }
+    add_function_registers(map, kernel);
     map->address_bits = g_bit_storage(hw_regmap_place(map->registers, map->ports->len) - 1);
+    if (map->ports->len && ((Port *)map->ports->pdata[0])->kind == PORT_RETURN)
+        map->registers[0].is_output = true;
     return map;
 }
 

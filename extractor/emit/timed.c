@@ -16,15 +16,6 @@ static uint64_t padded_bytes(const Memory *memory)
     return (uint64_t)memory->word_bytes << memory->address_bits;
 }
 
-static bool is_stored_to(const Design *design, const Memory *memory)
-{
-    FOR_EACH (Region, region, design->regions)
-        FOR_EACH (Op, op, region->ops)
-            if (op->kind == OP_STORE && op->memory == memory)
-                return true;
-    return false;
-}
-
 // A string literal compiles far faster than a list of numbers.
 static void write_array(TimedWriter *w, const char *qualifier, const char *name,
                         const Memory *memory)
@@ -43,7 +34,7 @@ static void write_array(TimedWriter *w, const char *qualifier, const char *name,
 // A plain function has one set of memories; a component's instances share only the constant ones.
 static bool is_in_state(const TimedWriter *w, const Memory *memory)
 {
-    return timed_is_component(w) && !memory->port && is_stored_to(w->design, memory);
+    return timed_is_component(w) && !memory->port && memory_has_access(w->design, memory, OP_STORE);
 }
 
 static void write_static_memories(TimedWriter *w)
@@ -52,8 +43,10 @@ static void write_static_memories(TimedWriter *w)
         if (memory->port)
             continue;
         if (!is_in_state(w, memory))
-            write_array(w, is_stored_to(w->design, memory) || !memory->contents ? "" : "const ",
-                        timed_text(w, "%sm%u", w->prefix, memory->id), memory);
+            write_array(
+                w,
+                memory_has_access(w->design, memory, OP_STORE) || !memory->contents ? "" : "const ",
+                timed_text(w, "%sm%u", w->prefix, memory->id), memory);
         else if (memory->contents)
             write_array(w, "const ", timed_text(w, "initial%u", memory->id), memory);
     }
@@ -90,12 +83,21 @@ static void write_unit(const TimedWriter *kernel_writer, const Unit *unit)
     timed_line(w, "}");
 }
 
+static void bind_streams(TimedWriter *w)
+{
+    for (unsigned i = 0; i < kernel_stream_index(w->design->kernel, NULL); i++)
+        timed_line(w, "HwStream *const s%u = timed->streams[%u];", i, i);
+}
+
 // ---- A plain function ----
 
 static void bind_ports(TimedWriter *w)
 {
     for (unsigned i = 0; i < w->design->kernel->ports->len; i++)
-        timed_line(w, "HwWindow w%u = call->windows[%u];", i, i);
+        if (!((Port *)w->design->kernel->ports->pdata[i])->is_helper)
+            timed_line(w, "HwWindow w%u = call->windows[%u];", i, i);
+    timed_line(w, "HwTimed *const timed = call->timed;");
+    bind_streams(w);
     FOR_EACH (Memory, memory, w->design->memories) {
         if (!memory->port)
             continue;
@@ -163,12 +165,7 @@ static void write_state_type(TimedWriter *w)
 
 static void bind_instance(TimedWriter *w)
 {
-    unsigned streams = 0;
-    FOR_EACH (Port, port, w->design->kernel->ports) {
-        bool is_stream = port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT;
-        for (uint64_t i = 0; is_stream && i < MAX(port->count, 1); i++, streams++)
-            timed_line(w, "HwStream *const s%u = timed->streams[%u];", streams, streams);
-    }
+    bind_streams(w);
     FOR_EACH (Memory, memory, w->design->memories) {
         unsigned id = memory->id;
         if (memory->port)

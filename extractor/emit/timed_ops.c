@@ -129,6 +129,12 @@ static void store_directly(TimedWriter *w, const Op *op, const char *place)
         timed_line(w, "changed |= before != LOAD(%s, %u);", place, bytes);
 }
 
+// How many cycles after `t` an effect of a plain function happens.
+static unsigned delay_of(const TimedWriter *w, const Op *op)
+{
+    return w->plan->is_stepped ? 0 : op->stage;
+}
+
 static void store(TimedWriter *w, const Op *op)
 {
     Access access = access_of(w, op);
@@ -139,7 +145,7 @@ static void store(TimedWriter *w, const Op *op)
         timed_line(w, "} else if (%s) {", mask);
         timed_line(w, "STORE_SLOWLY(w%u, %u, %s, %u, %s, %s, t + %u);", access.port, access.port,
                    access.word, op->memory->word_bytes, timed_value(w, op->args[1]),
-                   op->args[2]->width == 1 ? "-1" : mask, op->stage);
+                   op->args[2]->width == 1 ? "-1" : mask, delay_of(w, op));
     }
     timed_line(w, "}");
 }
@@ -153,6 +159,9 @@ static const char *input(TimedWriter *w, const Op *op)
     if (timed_is_component(w))
         return timed_text(w, "LOAD(state->ports + %" PRIu64 ", %" PRIu64 ")",
                           op->port->field_offset, op->port->type->size);
+    FOR_EACH (Port, pointer, w->design->kernel->ports)
+        if (pointer->base == op->port)
+            return timed_text(w, "call->bases[%u]", timed_port_index(w, pointer));
     return timed_text(w, "LOAD(w%u.base, %" PRIu64 ")", timed_port_index(w, op->port),
                       op->port->type->size);
 }
@@ -218,7 +227,7 @@ static const char *expression(TimedWriter *w, const Op *op)
 
 // ---- Statements ----
 
-static void finish_call(TimedWriter *w, const Op *op)
+void timed_finish_call(TimedWriter *w, const Op *op)
 {
     if (!w->design->kernel) {
         timed_line(w, "return %s;", timed_value(w, op->args[0]));
@@ -230,7 +239,7 @@ static void finish_call(TimedWriter *w, const Op *op)
         if (port_is_output_value(port))
             timed_line(w, "STORE(call->result, %" PRIu64 ", %s);", port->type->size,
                        timed_value(w, op->args[2]));
-    timed_line(w, "done = t + %u;", op->stage);
+    timed_line(w, "done = t + %u;", delay_of(w, op));
 }
 
 static void statement(TimedWriter *w, const Op *op)
@@ -242,7 +251,7 @@ static void statement(TimedWriter *w, const Op *op)
         timed_line(w, "r%u = %s;", op->variable->id, timed_value(w, op->args[0]));
         break;
     case OP_STORE: store(w, op); break;
-    case OP_DONE: finish_call(w, op); break;
+    case OP_DONE: timed_finish_call(w, op); break;
     case OP_STOP:
         timed_line(w, "tokens &= (Stages)-1 << %u;",
                    plan_segment(w->plan, w->plan->ops[op->id].segment)->stage);

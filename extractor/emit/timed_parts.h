@@ -43,6 +43,8 @@ const char *timed_constant(TimedWriter *w, const mpz_t value, unsigned width);
 // An op's value; "1" for a missing guard.
 const char *timed_value(TimedWriter *w, const Op *op);
 unsigned timed_port_index(const TimedWriter *w, const Port *port);
+// A plain function's DONE.
+void timed_finish_call(TimedWriter *w, const Op *op);
 // Writes the segment's ops other than its port op and its GOTOs.
 void timed_write_ops(TimedWriter *w, const Segment *segment);
 

@@ -52,7 +52,7 @@ static void place_port_ops(RegionPlan *plan, unsigned stage, bool at_advance)
         place_cone(plan, op, add_segment(plan, stage, op, at_advance));
         // The next capture overwrites what this one saw.
         FOR_EACH (Op, input, plan->region->ops)
-            if (input->kind == OP_INPUT && input->args[0] == op)
+            if (input->kind == OP_INPUT && input->arg_count && input->args[0] == op)
                 plan->ops[input->id].segment = plan->segments->len;
     }
 }
@@ -77,7 +77,7 @@ static void place_ops(RegionPlan *plan, bool is_component)
     const Region *region = plan->region;
     bool has_ports = false;
     FOR_EACH (Op, op, region->ops)
-        has_ports |= is_component && is_port_op(op);
+        has_ports |= is_component ? is_port_op(op) : op_has(op, TRAIT_STREAM);
     plan->is_stepped = has_ports && region->ii;
     if (!has_ports) {
         add_segment(plan, 0, NULL, true);
@@ -86,7 +86,8 @@ static void place_ops(RegionPlan *plan, bool is_component)
     FOR_EACH (Op, op, region->ops)
         if (op->kind != OP_GET || plan->is_stepped)
             plan->ops[op->id].segment = UNPLACED;
-    unsigned last_input = last_input_stage(region);
+    // A plain function's stores are logged with their cycles, so each runs in its own stage.
+    unsigned last_input = is_component ? last_input_stage(region) : region->depth - 1;
     for (unsigned stage = 0; stage < region->depth; stage++)
         place_stage(plan, stage, last_input);
 }

@@ -60,14 +60,7 @@ static void jump(TimedWriter *w, const Region *target)
 
 static const char *stream_of(TimedWriter *w, const Op *op)
 {
-    unsigned index = op->immediate;
-    FOR_EACH (Port, port, w->design->kernel->ports) {
-        if (port == op->port)
-            break;
-        if (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT)
-            index += (unsigned)MAX(port->count, 1);
-    }
-    return timed_text(w, "s%u", index);
+    return timed_text(w, "s%u", kernel_stream_index(w->design->kernel, op->port) + op->immediate);
 }
 
 // Calls a stream macro, whose third argument says when.
@@ -115,6 +108,8 @@ static void port_op(TimedWriter *w, const Op *op, unsigned delay)
     timed_line(w, "if (%s) {", timed_value(w, op->guard));
     if (op->kind == OP_CAPTURE)
         capture(w, op, delay);
+    else if (op->kind == OP_DONE && !timed_is_component(w))
+        timed_finish_call(w, op);
     else if (op->kind == OP_DONE)
         finish(w, op, delay);
     else
@@ -262,7 +257,10 @@ static void write_cycle(TimedWriter *w, unsigned ring_size)
     rest_if_began(w, 0);
     timed_line(w, "t = LIKELY(moving) ? t + 1 : hw_step_wait(timed, waits, t);");
     charge(w);
-    timed_line(w, "if (t >= timed->barrier && tokens) hw_timed_catch_up(timed, t);");
+    if (timed_is_component(w))
+        timed_line(w, "if (t >= timed->barrier && tokens) hw_timed_catch_up(timed, t);");
+    else
+        timed_line(w, "if (t > call->cycle_limit && tokens) return t;");
 }
 
 static void write_stepped(TimedWriter *w)

@@ -62,6 +62,6 @@ static void emit_vitis_project(GPtrArray *files, const Kernel *kernel, double cl
 void emit_vendor_files(GPtrArray *files, const Kernel *kernel, double clock_ns)
 {
     emit_vitis_project(files, kernel, clock_ns);
-    if (kernel->kind != KERNEL_FUNCTION)
+    if (kernel_has_registers(kernel))
         emit_driver(files, kernel);
 }

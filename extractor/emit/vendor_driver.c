@@ -328,7 +328,7 @@ void emit_driver(GPtrArray *files, const Kernel *kernel)
     print(&driver, driver.header, "%s", HEADER_OPENING);
     print(&driver, driver.source, "%s", SOURCE_OPENING);
 
-    if (kernel->kind == KERNEL_LAUNCHED) {
+    if (kernel_has_control_registers(kernel)) {
         print(&driver, driver.registers,
               "\n// Bits: 0 ap_start, 1 ap_done, 2 ap_idle, 3 ap_ready, 7 auto_restart, 9 "
               "interrupt.\n"

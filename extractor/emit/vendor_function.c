@@ -24,14 +24,21 @@ static void add_pragma(Wrapper *wrapper, const char *mode, const char *name)
 // Vitis needs the length of an ap_memory, and reaches what has none through an AXI master.
 static void add_pointer(Wrapper *wrapper, const Port *port, const char *name)
 {
-    if (port->count) {
+    if (port->count)
         g_string_append_printf(wrapper->parameters, "__typeof__(%s) %s[%" PRIu64 "]",
                                port->type->spelling, name, port->count);
-        add_pragma(wrapper, "ap_memory", name);
-    } else {
+    else
         g_string_append_printf(wrapper->parameters, "__typeof__(%s) *%s", port->type->spelling,
                                name);
-        add_pragma(wrapper, "m_axi offset=direct", name);
+    if (port->bus && port->bus->kind == PORT_MASTER) {
+        const char *offset = !port->base ? "off" : port->base->is_mapped ? "slave" : "direct";
+        g_autofree char *mode =
+            g_strdup_printf("m_axi offset=%s bundle=%s", offset, port->bus->pin);
+        add_pragma(wrapper, mode, name);
+    } else if (port->bus) {
+        add_pragma(wrapper, "axis", name);
+    } else if (!port->is_mapped) {
+        add_pragma(wrapper, port->count ? "ap_memory" : "m_axi offset=direct", name);
     }
 }
 
@@ -63,6 +70,8 @@ static void add_parameter(Wrapper *wrapper, const Port *port, const char *name)
     else
         add_pointer(wrapper, port, name);
 
+    if (port->is_mapped || (port->base && port->base->is_mapped))
+        add_pragma(wrapper, "s_axilite bundle=control", name);
     if (port->kind == PORT_GLOBAL_POINTER)
         g_string_append_printf(wrapper->before, "    %s = %s;\n", port->c_name, name);
     if (port->kind == PORT_SCALAR || port->kind == PORT_POINTER) {
@@ -88,7 +97,7 @@ const char *emit_vitis_function(GPtrArray *files, const Kernel *kernel)
         bool is_global = port->kind == PORT_GLOBAL || port->kind == PORT_GLOBAL_POINTER;
         if (port->kind == PORT_RETURN)
             result = port->type;
-        else
+        else if (!port->is_helper)
             add_parameter(&wrapper, port,
                           namer_take(namer, "%s%s", port->pin, is_global ? "_port" : ""));
     }
@@ -101,7 +110,8 @@ const char *emit_vitis_function(GPtrArray *files, const Kernel *kernel)
         g_string_append(text, "#define main hwkit_main // leaves the name to a testbench\n");
     g_string_append_printf(text, "#include \"../%s.c\"\n\n%s %s(\n    %s)\n{\n", kernel->name, type,
                            top, parameters->len ? parameters->str : "void");
-    add_pragma(&wrapper, "ap_ctrl_hs", "return");
+    add_pragma(&wrapper, kernel->control_is_mapped ? "s_axilite bundle=control" : "ap_ctrl_hs",
+               "return");
     g_string_append_printf(text, "%s%s    %s%s%s(%s);\n%s%s}\n", pragmas->str, before->str,
                            result ? type : "", result ? " ap_return = " : "", kernel->function,
                            arguments->str, after->str, result ? "    return ap_return;\n" : "");

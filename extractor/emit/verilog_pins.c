@@ -94,7 +94,7 @@ const char *top_module_name(const Kernel *kernel)
 
 const char *core_module_name(const Kernel *kernel)
 {
-    return verilog_identifier("%s%s", kernel->name, kernel->kind == KERNEL_FUNCTION ? "" : "_core");
+    return verilog_identifier("%s%s", kernel->name, kernel_has_top(kernel) ? "_core" : "");
 }
 
 static void add_names(GPtrArray *names, const Port *port, PinRole first, PinRole last,
@@ -111,6 +111,7 @@ static bool claim_names(Namer *namer, const Port *port)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     switch (port->kind) {
+    case PORT_BASE:
     case PORT_SCALAR: add_names(names, port, PIN_VALUE, PIN_VALUE, 1); break;
     case PORT_REGISTER_IN:
     case PORT_REGISTER_OUT: add_names(names, port, PIN_VALUE, PIN_TAP_VALUE, 1); break;
@@ -237,10 +238,10 @@ static void add_port_pins(GArray *pins, const Port *port)
 {
     switch (port->kind) {
     case PORT_SCALAR:
+    case PORT_BASE:
     case PORT_RETURN:
         if (port->type->size > 0)
-            add_pin(pins, port, PIN_VALUE, 0, type_value_bits(port->type),
-                    port->kind == PORT_RETURN);
+            add_pin(pins, port, PIN_VALUE, 0, port_value_bits(port), port->kind == PORT_RETURN);
         break;
     case PORT_REGISTER_IN:
     case PORT_REGISTER_OUT:
@@ -282,17 +283,22 @@ static void add_exit_and_taps(GArray *pins, const Kernel *kernel)
     }
 }
 
-GArray *core_pins(const Kernel *kernel)
+static void add_handshake(GArray *pins, const Kernel *kernel)
 {
-    GArray *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
-    add_control(pins, "ap_clk", 1, false);
-    add_control(pins, "ap_rst", 1, false);
     if (kernel->kind != KERNEL_FREE_RUNNING) {
         add_control(pins, "ap_start", 1, false);
         add_control(pins, "ap_idle", 1, true);
         add_control(pins, "ap_ready", 1, true);
     }
     add_control(pins, "ap_done", 1, true);
+}
+
+GArray *core_pins(const Kernel *kernel)
+{
+    GArray *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
+    add_control(pins, "ap_clk", 1, false);
+    add_control(pins, "ap_rst", 1, false);
+    add_handshake(pins, kernel);
     add_exit_and_taps(pins, kernel);
     FOR_EACH (Port, port, kernel->ports)
         add_port_pins(pins, port);
@@ -302,23 +308,28 @@ GArray *core_pins(const Kernel *kernel)
 
 GArray *top_pins(const Kernel *kernel)
 {
-    if (kernel->kind == KERNEL_FUNCTION)
+    if (!kernel_has_top(kernel))
         return core_pins(kernel);
+    bool is_function = kernel->kind == KERNEL_FUNCTION;
     g_autoptr(RegisterMap) map = register_map_new(kernel);
     GArray *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
     add_control(pins, "ap_clk", 1, false);
     add_control(pins, "ap_rst_n", 1, false);
-    for (size_t i = 0; i < G_N_ELEMENTS(AXI_LITE_PINS); i++)
+    for (size_t i = 0; kernel_has_registers(kernel) && i < G_N_ELEMENTS(AXI_LITE_PINS); i++)
         add_control(pins, AXI_LITE_PINS[i].name, AXI_LITE_PINS[i].width ?: map->address_bits,
                     AXI_LITE_PINS[i].is_output);
-    add_control(pins, "interrupt", 1, true);
+    if (is_function && !kernel->control_is_mapped)
+        add_handshake(pins, kernel);
+    else
+        add_control(pins, "interrupt", 1, true);
     add_exit_and_taps(pins, kernel);
-    add_control(pins, "tap_end", 1, true);
+    if (!is_function)
+        add_control(pins, "tap_end", 1, true);
     FOR_EACH (Port, port, kernel->ports) {
         if (port->kind == PORT_MASTER)
             add_master_pins(pins, port);
-        else if (!port->master && (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT))
-            add_stream_pins(pins, port);
+        else if (!port->master && !port->is_mapped && (is_function || port_is_stream(port)))
+            add_port_pins(pins, port);
         else if (port->kind == PORT_REGISTER_OUT)
             add_pin(pins, port, PIN_TAP_VALUE, 0, 8 * port->type->size, true);
     }

@@ -125,11 +125,16 @@ static void emit_core(Top *top, const GArray *pins)
     g_string_append_printf(top->out, "\n    %s %s (\n", name, name);
     for (unsigned i = 0; i < pins->len; i++) {
         const Pin *pin = &g_array_index(pins, Pin, i);
-        // A core always has taps, and they come last.
+        // Taps come last, and only a component has any.
         if (pin->is_tap && !pin[-1].is_tap)
             g_string_append(top->out, "`ifdef HWKIT_TAPS\n");
+        bool next_is_plain = i + 1 < pins->len && !pin[1].is_tap;
         g_string_append_printf(top->out, "      %c .%s(%s)%s\n", pin->is_tap ? ',' : ' ', pin->name,
-                               pin->name, pin->is_tap || pin[1].is_tap ? "" : ",");
+                               pin->name, next_is_plain ? "," : "");
+    }
+    if (top->kernel->kind == KERNEL_FUNCTION) {
+        g_string_append(top->out, "    );\n");
+        return;
     }
     g_string_append(top->out, "`endif\n    );\n`ifdef HWKIT_TAPS\n    assign tap_end = ap_done;\n");
     for (unsigned i = 0; i < pins->len; i++) {
@@ -225,7 +230,7 @@ static void emit_read_channels(Top *top)
               "\n    // Reads. A window's word comes from its RAM a cycle later.\n"
               "    assign $read_window = 1'b0");
     FOR_EACH (Port, port, top->map->ports)
-        if (port->kind == PORT_WINDOW_IN || port->kind == PORT_WINDOW_OUT)
+        if (port_is_memory(port))
             top_print(top, top->out, " || $%s_host_read", port->pin);
     top_print(top, top->out,
               ";\n"
@@ -244,7 +249,26 @@ static void emit_read_channels(Top *top)
               "    end\n\n"
               "    wire $unused = &{1'b0, $write_address, $wdata, $wstrb, %s};\n",
               top->register_reads->str, top->window_reads->str,
-              top->kernel->kind == KERNEL_LAUNCHED ? "ap_idle" : "ap_done");
+              kernel_has_control_registers(top->kernel) ? "ap_idle" : "ap_done");
+}
+
+static void emit_slave(Top *top)
+{
+    const RegisterMap *map = top->map;
+    emit_bus(top);
+    if (kernel_has_control_registers(top->kernel)) {
+        top_print(top, top->out, "%s", CONTROL_REGISTERS);
+        top_print(top, top->register_reads, "%s", CONTROL_READS);
+    } else if (top->kernel->kind == KERNEL_FREE_RUNNING) {
+        g_string_append(top->out, "    assign interrupt = 1'b0;\n");
+    }
+    for (unsigned i = 0; i < map->ports->len; i++) {
+        if (port_is_memory(map->ports->pdata[i]))
+            top_emit_window(top, map->ports->pdata[i], &map->registers[i]);
+        else
+            emit_register(top, map->ports->pdata[i], &map->registers[i]);
+    }
+    emit_read_channels(top);
 }
 
 void emit_component_top(GString *out, const Kernel *kernel)
@@ -265,19 +289,7 @@ void emit_component_top(GString *out, const Kernel *kernel)
     emit_core_wires(&top, inner_pins, outer_pins);
     emit_core(&top, inner_pins);
     emit_master_instances(out, kernel, namer);
-    emit_bus(&top);
-    if (kernel->kind == KERNEL_LAUNCHED) {
-        top_print(&top, out, "%s", CONTROL_REGISTERS);
-        top_print(&top, register_reads, "%s", CONTROL_READS);
-    } else {
-        g_string_append(out, "    assign interrupt = 1'b0;\n");
-    }
-    for (unsigned i = 0; i < map->ports->len; i++) {
-        if (hw_register_is_window(&map->registers[i]))
-            top_emit_window(&top, map->ports->pdata[i], &map->registers[i]);
-        else
-            emit_register(&top, map->ports->pdata[i], &map->registers[i]);
-    }
-    emit_read_channels(&top);
+    if (kernel_has_registers(kernel))
+        emit_slave(&top);
     g_string_append(out, "endmodule\n");
 }

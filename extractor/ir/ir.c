@@ -330,3 +330,12 @@ void design_sweep(Design *design)
     keep_only(design->memories, memories, offsetof(Memory, id));
     keep_only(design->units, units, offsetof(Unit, id));
 }
+
+bool memory_has_access(const Design *design, const Memory *memory, OpKind kind)
+{
+    FOR_EACH (Region, region, design->regions)
+        FOR_EACH (Op, op, region->ops)
+            if (op->kind == kind && op->memory == memory)
+                return true;
+    return false;
+}

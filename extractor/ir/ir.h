@@ -279,6 +279,9 @@ static inline unsigned memory_width(const Memory *memory)
     return 8 * memory->word_bytes;
 }
 
+// Whether the design has an OP_LOAD, or an OP_STORE, of it.
+bool memory_has_access(const Design *design, const Memory *memory, OpKind kind);
+
 // The word at power-up.
 void memory_initial_word(mpz_t word, const Memory *memory, uint64_t address);
 

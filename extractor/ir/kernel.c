@@ -102,7 +102,28 @@ unsigned port_value_bits(const Port *port)
 {
     bool is_integer = port->type->kind == TYPE_INT || port->type->kind == TYPE_BOOL;
     bool is_argument = port->kind == PORT_SCALAR || port->kind == PORT_RETURN;
-    return is_integer && is_argument ? port->type->bits : 8 * (unsigned)port->type->size;
+    return is_integer && is_argument && !port->is_mapped ? port->type->bits
+                                                         : 8 * (unsigned)port->type->size;
+}
+
+unsigned pointer_word_bytes(const Port *port)
+{
+    enum { WIDEST_ELEMENT = 16, WIDEST_PIECE = 8 };
+    if (port->bus)
+        return (unsigned)port->bus->type->size;
+    const Type *element = type_innermost(port->type);
+    uint64_t divisor = element->size & -element->size;
+    return (unsigned)MAX(MIN(divisor, divisor == element->size ? WIDEST_ELEMENT : WIDEST_PIECE), 1);
+}
+
+bool port_is_stream(const Port *port)
+{
+    return port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT;
+}
+
+uint64_t port_bytes(const Port *port)
+{
+    return port->type->size * MAX(port->count, 1);
 }
 
 unsigned window_word_bytes(const Port *port)
@@ -114,7 +135,7 @@ unsigned window_word_bytes(const Port *port)
 uint64_t window_words(const Port *port)
 {
     unsigned word_bytes = window_word_bytes(port);
-    return (port->type->size + word_bytes - 1) / word_bytes;
+    return (port_bytes(port) + word_bytes - 1) / word_bytes;
 }
 
 const Type *type_innermost(const Type *type)
@@ -127,25 +148,65 @@ const Type *type_innermost(const Type *type)
 const char *const channel_names[HWKIT_CHANNELS] = {"load_command", "load_data", "store_command",
                                                    "store_data", "store_done"};
 
+Port *kernel_add_helper(Kernel *kernel, const Port *owner, PortKind kind, const char *name,
+                        uint64_t bytes)
+{
+    unsigned bits = 8 * (unsigned)bytes;
+    Type *type = g_new(Type, 1);
+    *type = (Type){TYPE_INT, g_strdup_printf("unsigned _BitInt(%u)", bits), bytes, 1, .bits = bits};
+    g_ptr_array_add(kernel->types, type);
+    Port *port = g_new(Port, 1);
+    *port = (Port){
+        .kind = kind, .name = g_strdup(name), .pos = owner->pos, .type = type, .is_helper = true};
+    g_ptr_array_add(kernel->ports, port);
+    return port;
+}
+
 void kernel_add_channels(Kernel *kernel, Port *master)
 {
     uint64_t word = master->type->size;
     const uint64_t sizes[HWKIT_CHANNELS] = {sizeof(HwkitLoad), word, sizeof(uint64_t),
                                             word + HWKIT_STROBE_BYTES(word), 1};
     for (unsigned i = 0; i < HWKIT_CHANNELS; i++) {
-        char *spelling = g_strdup_printf("unsigned _BitInt(%u)", 8 * (unsigned)sizes[i]);
-        Type type = {TYPE_INT, spelling, sizes[i], 1, .bits = 8 * sizes[i]};
-        Type *kept = g_memdup2(&type, sizeof type);
-        g_ptr_array_add(kernel->types, kept);
+        g_autofree char *name = g_strconcat(master->name, "_", channel_names[i], NULL);
         bool is_input = i == HWKIT_LOAD_DATA || i == HWKIT_STORE_DONE;
-        Port channel = {.kind = is_input ? PORT_STREAM_IN : PORT_STREAM_OUT,
-                        .name = g_strconcat(master->name, "_", channel_names[i], NULL),
-                        .pos = master->pos,
-                        .type = kept,
-                        .master = master};
-        master->channels[i] = g_memdup2(&channel, sizeof channel);
-        g_ptr_array_add(kernel->ports, master->channels[i]);
+        master->channels[i] = kernel_add_helper(
+            kernel, master, is_input ? PORT_STREAM_IN : PORT_STREAM_OUT, name, sizes[i]);
+        master->channels[i]->master = master;
     }
+}
+
+bool kernel_has_registers(const Kernel *kernel)
+{
+    FOR_EACH (Port, port, kernel->ports)
+        if (port->is_mapped)
+            return true;
+    return kernel->kind != KERNEL_FUNCTION || kernel->control_is_mapped;
+}
+
+bool kernel_has_control_registers(const Kernel *kernel)
+{
+    return kernel->kind == KERNEL_LAUNCHED || kernel->control_is_mapped;
+}
+
+bool kernel_has_top(const Kernel *kernel)
+{
+    FOR_EACH (Port, port, kernel->ports)
+        if (port->bus)
+            return true;
+    return kernel_has_registers(kernel);
+}
+
+unsigned kernel_stream_index(const Kernel *kernel, const Port *stream)
+{
+    unsigned index = 0;
+    FOR_EACH (Port, port, kernel->ports) {
+        if (port == stream)
+            break;
+        if (port_is_stream(port))
+            index += (unsigned)MAX(port->count, 1);
+    }
+    return index;
 }
 
 bool kernel_has_master(const Kernel *kernel)

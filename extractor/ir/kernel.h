@@ -46,6 +46,7 @@ typedef enum {
     PORT_RETURN,
     PORT_GLOBAL,         // a mutable global that the testbench uses too
     PORT_GLOBAL_POINTER, // what a shared global pointer points to; the kernel never assigns it
+    PORT_BASE,           // the address of a pointer that has a master
     // Of a component: its table's entries in order, then its other fields.
     PORT_REGISTER_IN,
     PORT_REGISTER_OUT,
@@ -78,6 +79,10 @@ typedef struct Port {
     uint64_t field_offset, field_size;
     struct Port *channels[HWKIT_CHANNELS]; // of a master
     const struct Port *master;             // of a channel
+    // What `#pragma HLS interface` adds to a plain function. Helpers come after its own ports.
+    struct Port *bus, *base; // the helpers of a pointer: a master or a stream, and its address
+    bool is_helper;
+    bool is_mapped; // it lies in the AXI4-Lite map, and has no pins of its own
 
     // The compiler fills in the rest.
     char *pin;             // the pin's name, or the prefix of its pins' names
@@ -142,6 +147,8 @@ typedef struct {
     GPtrArray *headers;    // of KernelFile: what c_text includes, other than the C library
     GArray *line_origins;  // of SourcePos: where each line of c_text came from, line 1 first
 
+    bool control_is_mapped; // a plain function starts and ends through registers
+
     bool can_exit; // filled in by the compiler: it has the pins ap_exit and ap_exit_status
 } Kernel;
 
@@ -155,9 +162,18 @@ SourcePos kernel_origin(const Kernel *kernel, unsigned line, unsigned column);
 // A free-running kernel's `#pragma HLS pipeline` outside any loop, or NULL.
 Directive *firing_directive(const Kernel *kernel);
 
+// Adds a port whose words are `bytes` plain bytes, for the sake of `owner`.
+Port *kernel_add_helper(Kernel *kernel, const Port *owner, PortKind kind, const char *name,
+                        uint64_t bytes);
+// Whether it has an AXI4-Lite slave, whether that starts it, and whether a top surrounds its core.
+bool kernel_has_registers(const Kernel *kernel);
+bool kernel_has_control_registers(const Kernel *kernel);
+bool kernel_has_top(const Kernel *kernel);
 // Adds the streams between the core and a master's AXI4 logic.
 void kernel_add_channels(Kernel *kernel, Port *master);
 extern const char *const channel_names[HWKIT_CHANNELS];
+// How many streams lie in the ports before this one.
+unsigned kernel_stream_index(const Kernel *kernel, const Port *stream);
 bool kernel_has_master(const Kernel *kernel);
 // Whether it is that channel of some master.
 bool port_is_channel(const Port *port, unsigned channel);
@@ -168,6 +184,12 @@ bool port_is_memory(const Port *port);
 bool port_is_output_value(const Port *port);
 // The width of a scalar, a return value or a register.
 unsigned port_value_bits(const Port *port);
+
+// The bytes in a word of the memory behind a plain function's pointer or global.
+unsigned pointer_word_bytes(const Port *port);
+bool port_is_stream(const Port *port);
+// Of a register or a window.
+uint64_t port_bytes(const Port *port);
 
 // How a window's RAM is cut into words for the core. Words follow each other as in C's memory.
 unsigned window_word_bytes(const Port *port);

@@ -2,6 +2,7 @@
 // objects, becomes guarded loads and stores of whole words.
 //
 //     *(uint16_t *)(words + 4 * i + 2) = x   ->   store words, i, concat(x, x), mask 1100
+#include "ir/affine.h"
 #include "lower/convert.h"
 
 #include <string.h>
@@ -92,14 +93,16 @@ Op *points_into(Converter *c, Value address, const Object *object, unsigned coun
 static Memory *port_memory(Converter *c, const Object *object)
 {
     Port *port = object->port;
-    bool is_window = port->kind == PORT_WINDOW_IN || port->kind == PORT_WINDOW_OUT;
+    bool is_window =
+        port->kind == PORT_WINDOW_IN || port->kind == PORT_WINDOW_OUT || port->is_mapped;
     unsigned word_bytes = is_window ? window_word_bytes(port) : object->word_bytes;
-    uint64_t size = port->type->size * (is_window || port->kind == PORT_GLOBAL ? 1 : port->count);
+    uint64_t size = is_window || port->kind == PORT_GLOBAL || port->count ? port_bytes(port) : 0;
     Memory *memory =
         memory_new(c->design, port->name, word_bytes, (size + word_bytes - 1) / word_bytes);
     if (!size)
         memory->address_bits = OFFSET_BITS - (unsigned)__builtin_ctz(word_bytes);
-    else if (port->kind == PORT_POINTER) // until opt/fit_addresses.c has seen the indices
+    else if (port->kind == PORT_POINTER &&
+             !is_window) // until opt/fit_addresses.c has seen the indices
         memory->address_bits = MIN(memory->address_bits + 1, OFFSET_BITS);
     memory->port = port;
     return memory;
@@ -173,6 +176,27 @@ typedef struct {
     bool aligned; // to its own size, within one word
 } Span;
 
+// Words of a size that is no power of two need no divider where each term of the offset is whole
+// words, as in `pixels[row][column].green`.
+static bool divide_terms(Builder *b, Op *offset, unsigned word, Op **quotient, Op **remainder)
+{
+    Affine form = affine_of(offset);
+    if (!(word & (word - 1)) || form.bits < OFFSET_BITS)
+        return false;
+    for (unsigned i = 0; i < form.count; i++)
+        if ((int32_t)form.terms[i].factor % (int32_t)word)
+            return false;
+    int64_t constant = (int32_t)form.constant, byte = (constant % word + word) % word;
+    *remainder = build_int(b, OFFSET_BITS, byte);
+    *quotient = build_int(b, OFFSET_BITS, (constant - byte) / word);
+    for (unsigned i = 0; i < form.count; i++) {
+        Op *atom = build_resize(b, (Op *)form.terms[i].atom, OFFSET_BITS, false);
+        int32_t words = (int32_t)form.terms[i].factor / (int32_t)word;
+        *quotient = build_binary(b, OP_ADD, *quotient, build_with_int(b, OP_UMUL, atom, words));
+    }
+    return true;
+}
+
 static Span span_of(Converter *c, Value address, const Memory *memory, unsigned size)
 {
     Builder *b = &c->builder;
@@ -180,9 +204,12 @@ static Span span_of(Converter *c, Value address, const Memory *memory, unsigned 
     LowBits low = pointees_of(c->pointers, address)->offset;
     Op *offset = with_low_bits(b, pointer_offset(c, convert_value(c, address)), low);
     Span span = {0};
-    span.address =
-        build_slice(b, build_with_int(b, OP_UDIV, offset, word), 0, memory->address_bits);
-    span.byte = build_slice(b, build_with_int(b, OP_UREM, offset, word), 0, index_bits(word));
+    if (!divide_terms(b, offset, word, &span.address, &span.byte)) {
+        span.address = build_with_int(b, OP_UDIV, offset, word);
+        span.byte = build_with_int(b, OP_UREM, offset, word);
+    }
+    span.address = build_slice(b, span.address, 0, memory->address_bits);
+    span.byte = build_slice(b, span.byte, 0, index_bits(word));
     unsigned step = (unsigned)MIN(UINT64_C(1) << low.bits, word & -word);
     unsigned latest = op_is_const(span.byte) ? (unsigned)mpz_get_ui(span.byte->value)
                                              : word - step + low.residue % step;

@@ -380,13 +380,6 @@ static void find_objects(Pointers *pointers, const GPtrArray *instructions)
         note_initial(pointers, object_at(pointers, global), LLVMGetInitializer(global), 0);
 }
 
-static unsigned port_word_bytes(const Port *port)
-{
-    const Type *element = type_innermost(port->type);
-    uint64_t divisor = element->size & -element->size;
-    return (unsigned)MAX(MIN(divisor, divisor == element->size ? MAX_WORD_BYTES : 8), 1);
-}
-
 // An object's word is the commonest size of its accesses, of which those at run-time offsets count
 // most. A port's must not depend on the code.
 static void choose_words(Pointers *pointers, const GPtrArray *instructions)
@@ -412,7 +405,7 @@ static void choose_words(Pointers *pointers, const GPtrArray *instructions)
         for (unsigned word = MAX_WORD_BYTES; word; word /= 2)
             best = votes[tag][word] > votes[tag][best] ? word : best;
         object->word_bytes =
-            object->port && port_is_memory(object->port) ? port_word_bytes(object->port) : best;
+            object->port && port_is_memory(object->port) ? pointer_word_bytes(object->port) : best;
     }
 }
 

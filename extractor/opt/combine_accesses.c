@@ -127,7 +127,10 @@ static Op *combine_load(Combiner *c, const Place *place, Op *guard)
         if (!is_same(&known->place, place) ||
             !logic_entails(b->logic, logic_of(b->logic, guard), known->is_right))
             continue;
-        if (known->load && !logic_implies(b->logic, guard, known->load->guard))
+        bool widens = known->load && !logic_implies(b->logic, guard, known->load->guard);
+        if (widens && place->memory->port && place->memory->port->bus)
+            continue; // a bus loads nothing that the C does not
+        if (widens)
             known->load->guard = NULL; // one load serves both
         return build_given(b, known->word, logic_of(b->logic, guard));
     }

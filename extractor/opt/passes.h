@@ -13,6 +13,10 @@ void relate_variables(Design *design);
 void merge_regions(Design *design);
 // Removes repeated loads and merges stores to one word.
 void combine_accesses(Design *design);
+// Turns the accesses of m_axi and axis pointers into stream operations, with bursts.
+void connect_buses(Design *design);
+// connect_buses.c: false after reporting a pointer whose interface does not suit its accesses.
+bool check_buses(const Design *design, Diags *diags);
 // Notes the directives on firings and dependences in their regions.
 void apply_directives(Design *design);
 // Splits arrays into banks, as `#pragma HLS array_partition` asks.

@@ -52,6 +52,10 @@ static void explain_resource(const Region *region, const Op *example, Outcome *o
                            "local variables",
                            name)
                 : interned("split it with `#pragma HLS array_partition variable=%s`", name);
+    } else if (op_has(example, TRAIT_STREAM) && example->port->master && reads > 1) {
+        outcome->limit = interned("%s through `%s` take a cycle each, %s", uses,
+                                  example->port->master->name, lines(first, last));
+        outcome->advice = "use a wider word, or a port for each array";
     } else if (op_has(example, TRAIT_STREAM) && example->port->master) {
         outcome->limit = interned("accesses of memory through `%s` keep their order, %s",
                                   example->port->master->name, lines(first, last));

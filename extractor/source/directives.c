@@ -2,6 +2,7 @@
 // that cannot be used gives a warning and no Directive.
 #include "source/constant.h"
 #include "source/describe.h"
+#include "source/interfaces.h"
 #include "source/printer.h"
 
 #include <string.h>
@@ -32,6 +33,7 @@ static const char UNSUPPORTED[] =
 typedef struct {
     const Slice *slice;
     Kernel *kernel;
+    GArray *interfaces;   // of InterfaceRequest
     const Node *function; // that holds the pragma
     const Node *before;   // the last of its nodes that starts before the pragma
     const Unit *unit;
@@ -264,23 +266,47 @@ static void read_supported(Parser *parser, size_t row, GHashTable *loops)
     g_ptr_array_add(parser->kernel->directives, g_memdup2(&directive, sizeof directive));
 }
 
+static InterfaceRequest read_interface_options(Parser *parser)
+{
+    InterfaceRequest request = {.pos = token_pos(parser->unit, parser->token)};
+    while (*peek(parser)) {
+        const char *word = take_lower_case(parser);
+        if (!accept(parser, "=")) {
+            if (g_str_has_prefix(word, "ap_") || is_one_of(word, "axis s_axilite m_axi bram"))
+                request.mode = word;
+            continue;
+        }
+        const char *exact = g_intern_string(peek(parser));
+        const char *value = take_lower_case(parser);
+        if (g_str_equal(word, "mode"))
+            request.mode = value;
+        else if (g_str_equal(word, "port"))
+            request.port = exact;
+        else if (g_str_equal(word, "bundle"))
+            request.bundle = exact;
+        else if (g_str_equal(word, "offset"))
+            request.offset = value;
+    }
+    return request;
+}
+
 static void read_interface(Parser *parser)
 {
     const char *defaults = parser->slice->component ? "ap_ctrl_hs ap_ctrl_none axis s_axilite"
                                                     : "ap_ctrl_hs ap_memory ap_none ap_auto";
-    while (*peek(parser)) {
-        const char *word = take_lower_case(parser);
-        if (accept(parser, "=")) {
-            const char *value = take_lower_case(parser);
-            word = g_str_equal(word, "mode") ? value : "";
-        }
-        if ((g_str_has_prefix(word, "ap_") || is_one_of(word, "axis s_axilite m_axi bram")) &&
-            !is_one_of(word, defaults))
-            warn(parser, "directive-unsupported",
-                 "a function has ap_ctrl_hs and ap_memory ports, and a component has s_axilite "
-                 "and axis",
-                 "the interface mode '%s' is not supported", word);
-    }
+    InterfaceRequest request = read_interface_options(parser);
+    if (!request.mode || is_one_of(request.mode, defaults))
+        return;
+    if (parser->slice->component || !is_one_of(request.mode, "m_axi axis s_axilite"))
+        warn(parser, "directive-unsupported",
+             "a function has ap_ctrl_hs, ap_memory, m_axi, axis and s_axilite ports, and a "
+             "component has those of its table",
+             "the interface mode '%s' is not supported", request.mode);
+    else if (parser->function->symbol->linked != parser->slice->top)
+        warn(parser, "directive-unattached", "only the top function has ports",
+             "this directive is not in the top function");
+    else
+        g_array_append_val(parser->interfaces, request);
 }
 
 static void read_directive(Parser *parser, GHashTable *loops)
@@ -298,7 +324,7 @@ static void read_directive(Parser *parser, GHashTable *loops)
         }
     }
     static const char hint[] = "the directives are pipeline, unroll, array_partition, inline, "
-                               "dependence and loop_flatten";
+                               "dependence, loop_flatten and interface";
     if (g_str_equal(parser->name, "interface"))
         read_interface(parser);
     else if (is_one_of(parser->name, UNSUPPORTED))
@@ -335,8 +361,10 @@ static void read_item(Parser parser, const Part *part, const Item *item, GHashTa
 
 void describe_directives(const Slice *slice, Kernel *kernel, GHashTable *loops)
 {
+    g_autoptr(GArray) interfaces = g_array_new(false, false, sizeof(InterfaceRequest));
     FOR_EACH (Part, part, slice->parts) {
-        Parser parser = {.slice = slice, .kernel = kernel, .unit = part->unit};
+        Parser parser = {
+            .slice = slice, .kernel = kernel, .interfaces = interfaces, .unit = part->unit};
         FOR_EACH (Item, item, part->unit->items) {
             for (; parser.token < item->first; parser.token++)
                 read_pragma(parser, loops);
@@ -346,4 +374,5 @@ void describe_directives(const Slice *slice, Kernel *kernel, GHashTable *loops)
         for (; parser.token < part->unit->tokens->len; parser.token++)
             read_pragma(parser, loops);
     }
+    apply_interfaces(kernel, interfaces, slice->program->diags);
 }

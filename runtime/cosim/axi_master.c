@@ -56,12 +56,6 @@ static AxiAnswer bind_answer(const Finder *finder, HwAxiChannel channel)
     return answer;
 }
 
-// The pins ask for each answer in its cycle.
-static void ignore_answer(HwLink *link)
-{
-    (void)link;
-}
-
 bool hw_axi_master_bind(AxiMaster *axi, HwLink *link, AxiPinFinder find, void *arg)
 {
     static const unsigned address_bits[] = {64, 8, 3, 2};
@@ -77,7 +71,7 @@ bool hw_axi_master_bind(AxiMaster *axi, HwLink *link, AxiPinFinder find, void *a
     axi->rlast = wire(&finder, "RLAST", false);
     axi->addresses = hw_log_new(link->obj.sim, sizeof(Address));
     axi->words = hw_log_new(link->obj.sim, sizeof(Word) + bytes);
-    link->on_answer = ignore_answer;
+    link->on_answer = NULL; // the pins ask for each answer in its cycle
     return !sim_failed(link->obj.sim);
 }
 

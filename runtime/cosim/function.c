@@ -5,6 +5,8 @@
 // memory held before, and the two outcomes are compared.
 #include "cosim/function.h"
 
+#include "cosim/function_buses.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -105,6 +107,7 @@ static void open_run(void)
     totals.given_limit = getenv("HWKIT_PROGRESS_LIMIT") ? hw_run.settings.progress_limit : 0;
 
     open_ports(function);
+    hw_function_buses_open();
     if (hw_run.settings.level == HW_LEVEL_RTL)
         hw_function_rtl_open();
     else
@@ -128,7 +131,6 @@ bool hw_function_begin(void *const *arguments, const void *frame)
     return true;
 }
 
-// The only thing that can stall a plain function is its next start.
 static uint64_t pause_before_start(void)
 {
     if (!hw_run.settings.stall || sim_random_below(&totals.pauses, 100) >= hw_run.settings.stall)
@@ -154,6 +156,7 @@ static void run_hardware(void)
     hw_run.start_cycle = hw_run.cycle + pause_before_start();
     if (hw_run.is_logging)
         hw_function_log_start();
+    hw_function_buses_begin_launch();
 
     uint64_t cycles = hw_run.settings.level == HW_LEVEL_RTL ? hw_function_rtl_launch()
                                                             : hw_run.function->timed->run(call);
@@ -163,6 +166,12 @@ static void run_hardware(void)
                          "%s did not raise ap_done within %" PRIu64
                          " cycles; --max-cycles sets this limit",
                          hw_function_hardware(), call->cycle_limit);
+    uint64_t stream = (uint64_t)call->status - HWKIT_OUT_OF_TURN;
+    if (call->exited && stream < hw_run.function->port_count)
+        hw_function_fail(HW_FAILURE_TEST, "misuse of a stream",
+                         "'%s' is an axis port, so the kernel must access its elements once each, "
+                         "in order from 0; m_axi allows any order",
+                         hw_run.function->ports[stream].name);
     if (hw_run.is_logging)
         hw_function_log_done();
     totals.launches++;

@@ -10,14 +10,14 @@
 
 typedef struct {
     uintptr_t begin, end;
-} HwSpan;
+} HwBytes;
 
 typedef struct {
     const HwFunctionPort *port;
     HwWindow *window;
     uint64_t words; // 0 if no size is declared
     // Co-simulation: the bytes that span this launch's accesses, and its writes alone.
-    HwSpan accessed, written;
+    HwBytes accessed, written;
     unsigned char *before; // co-simulation: a global's contents when the launch began
 } HwFunctionMemory;
 
@@ -80,6 +80,11 @@ bool hw_address_is_readable(uintptr_t address);
 // ---- function_rtl.c ----
 
 void hw_function_rtl_open(void);
+// A pin that the RTL must have. `bits` is 0 for any width.
+const HwPin *hw_function_rtl_pin(const char *name, bool is_output, unsigned bits);
+// The two halves of a cycle outside any launch.
+void hw_function_rtl_settle(void);
+void hw_function_rtl_rise(void);
 // Idles until hw_run.start_cycle, runs a launch, and gives its cycles; past the limit, gives up.
 uint64_t hw_function_rtl_launch(void);
 
@@ -97,6 +102,8 @@ bool hw_function_blame_arguments(void);
 
 void hw_function_log_start(void);
 void hw_function_log_store(size_t port, int64_t word, const void *value, const void *mask,
+                           uint64_t cycle);
+void hw_function_log_burst(size_t port, int64_t word, uint64_t words, bool is_write,
                            uint64_t cycle);
 void hw_function_log_done(void);
 void hw_function_write_profile(uint64_t launches, uint64_t cycles);

@@ -22,7 +22,7 @@ void hw_function_watch_model(const void *frame)
 {
     hw_journal_clear();
     FOR_EACH_MEMORY (memory) {
-        memory->accessed = memory->written = (HwSpan){0};
+        memory->accessed = memory->written = (HwBytes){0};
         if (memory->port->kind != HW_FUNCTION_GLOBAL)
             continue;
         if (!memory->before)
@@ -45,7 +45,7 @@ uint64_t hw_function_stop_watching(void)
 
 // ---- From addresses to ports ----
 
-static bool span_has(HwSpan span, uintptr_t address)
+static bool span_has(HwBytes span, uintptr_t address)
 {
     return address >= span.begin && address < span.end;
 }

@@ -9,12 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPARE_WRITES = 256 };
+enum { SPARE_WRITES = 256, BURST_CYCLES = 1 << 15 };
 
 typedef struct {
     uint64_t cycle;
     size_t port;
     int64_t word;
+    const char *verb;
     char *hex;
 } Write;
 
@@ -106,32 +107,49 @@ static void print_writes_before(uint64_t cycle)
     qsort(transfers.writes, transfers.count, sizeof(Write), by_cycle);
     const Write *write = transfers.writes;
     for (; transfers.count && write->cycle < cycle; write++, transfers.count--) {
-        fprintf(transfers.file, "%" PRIu64 " %s.%s[%" PRId64 "] write 0x%s\n", write->cycle,
+        fprintf(transfers.file, "%" PRIu64 " %s.%s[%" PRId64 "] %s0x%s\n", write->cycle,
                 hw_run.function->name, hw_run.function->ports[write->port].pin, write->word,
-                write->hex);
+                write->verb, write->hex);
         free(write->hex);
     }
     memmove(transfers.writes, write, transfers.count * sizeof(Write));
 }
 
-// No write to come is earlier than this one by more than a pipeline's depth.
+// No write to come is earlier than this one by more than a pipeline's depth, and by the bursts that
+// a master has under way.
 static void make_room(uint64_t cycle)
 {
-    unsigned depth = hw_run.function->deepest_region;
+    unsigned depth =
+        hw_run.function->deepest_region + (hw_run.function->has_top ? BURST_CYCLES : 0);
     print_writes_before(cycle > depth ? cycle - depth : 0);
     transfers.capacity = 2 * transfers.count + SPARE_WRITES;
     transfers.writes = hw_function_resize(transfers.writes, transfers.capacity * sizeof(Write));
+}
+
+static void add_write(Write write)
+{
+    if (transfers.count == transfers.capacity)
+        make_room(write.cycle);
+    transfers.writes[transfers.count++] = write;
+}
+
+void hw_function_log_burst(size_t port, int64_t word, uint64_t words, bool is_write, uint64_t cycle)
+{
+    enum { COUNT_ROOM = 24 };
+    char *count = hw_function_resize(NULL, COUNT_ROOM);
+    snprintf(count, COUNT_ROOM, "%" PRIx64 " words", words);
+    add_write((Write){cycle, port, word, is_write ? "store burst of " : "load burst of ", count});
 }
 
 void hw_function_log_store(size_t port, int64_t word, const void *value, const void *mask,
                            uint64_t cycle)
 {
     const HwFunctionPort *about = &hw_run.function->ports[port];
-    if (transfers.count == transfers.capacity)
-        make_room(cycle);
-    transfers.writes[transfers.count++] =
-        (Write){cycle, port, word,
-                hex_of(about->layout, word * about->word_bytes, value, about->word_bytes, mask)};
+    if (about->place.size && !about->base_pin) // RTL's stores to a window do not show
+        return;
+    add_write(
+        (Write){cycle, port, word, "write ",
+                hex_of(about->layout, word * about->word_bytes, value, about->word_bytes, mask)});
 }
 
 void hw_function_log_done(void)

@@ -46,7 +46,7 @@ bool hw_address_is_readable(uintptr_t address)
     return true;
 }
 
-static bool span_is_readable(HwSpan span)
+static bool span_is_readable(HwBytes span)
 {
     for (uintptr_t at = span.begin; at < span.end; at = (at | (PAGE - 1)) + 1)
         if (!hw_address_is_readable(at))
@@ -63,26 +63,26 @@ static bool could_clash(const HwFunctionMemory *a, const HwFunctionMemory *b)
 }
 
 // A port of unknown size is sure only of its first word.
-static HwSpan claim_of(const HwFunctionMemory *memory)
+static HwBytes claim_of(const HwFunctionMemory *memory)
 {
     uintptr_t base = (uintptr_t)memory->window->base;
-    return (HwSpan){base, base + (memory->words ? memory->words : 1) * memory->port->word_bytes};
+    return (HwBytes){base, base + (memory->words ? memory->words : 1) * memory->port->word_bytes};
 }
 
 // The bytes around a port's base that no other port has a claim to. Empty if the base has one.
-static HwSpan territory_of(const HwFunctionMemory *memory)
+static HwBytes territory_of(const HwFunctionMemory *memory)
 {
     uintptr_t base = (uintptr_t)memory->window->base;
-    HwSpan territory = {0, UINTPTR_MAX};
+    HwBytes territory = {0, UINTPTR_MAX};
     for (size_t i = 0; i < hw_run.function->port_count; i++) {
         const HwFunctionMemory *other = &hw_run.memories[i];
         if (!could_clash(memory, other))
             continue;
-        HwSpan claim = claim_of(other);
+        HwBytes claim = claim_of(other);
         if (claim.begin > base) {
             territory.end = claim.begin < territory.end ? claim.begin : territory.end;
         } else if (claim.end > base) {
-            return (HwSpan){base, base};
+            return (HwBytes){base, base};
         } else {
             uintptr_t end = other->words ? claim.end : base;
             territory.begin = end > territory.begin ? end : territory.begin;
@@ -107,25 +107,25 @@ static void open_window(HwFunctionMemory *memory)
 }
 
 // Takes in the pages of `wanted`, which is readable, and keeps the old window if it lies close by.
-static void grow_window(HwFunctionMemory *memory, HwSpan wanted)
+static void grow_window(HwFunctionMemory *memory, HwBytes wanted)
 {
-    HwSpan territory = territory_of(memory);
+    HwBytes territory = territory_of(memory);
     if (wanted.begin < territory.begin || wanted.end > territory.end) {
         hw_run.may_overlap = true;
-        territory = (HwSpan){0, UINTPTR_MAX};
+        territory = (HwBytes){0, UINTPTR_MAX};
     }
     const HwWindow *window = memory->window;
     int64_t size = memory->port->word_bytes;
     uintptr_t base = (uintptr_t)window->base;
-    HwSpan old = {base + (uintptr_t)(window->first * size), 0};
+    HwBytes old = {base + (uintptr_t)(window->first * size), 0};
     old.end = old.begin + window->readable * (uint64_t)size;
 
-    HwSpan new = {wanted.begin & -(uintptr_t)PAGE, ((wanted.end - 1) | (PAGE - 1)) + 1};
+    HwBytes new = {wanted.begin & -(uintptr_t)PAGE, ((wanted.end - 1) | (PAGE - 1)) + 1};
     bool is_above = new.end > old.end;
-    HwSpan gap = is_above ? (HwSpan){old.end, new.begin} : (HwSpan){new.end, old.begin};
+    HwBytes gap = is_above ? (HwBytes){old.end, new.begin} : (HwBytes){new.end, old.begin};
     if (window->readable &&
         (gap.begin >= gap.end || (gap.end - gap.begin <= LONGEST_GROWTH && span_is_readable(gap))))
-        new = is_above ? (HwSpan){old.begin, new.end} : (HwSpan){new.begin, old.end};
+        new = is_above ? (HwBytes){old.begin, new.end} : (HwBytes){new.begin, old.end};
     new.begin = new.begin > territory.begin ? new.begin : territory.begin;
     new.end = new.end < territory.end ? new.end : territory.end;
 
@@ -167,13 +167,13 @@ void hw_function_bind(void *const *arguments)
 
 // ---- Accesses outside the window ----
 
-static HwSpan word_span(const HwFunctionMemory *memory, int64_t word)
+static HwBytes word_span(const HwFunctionMemory *memory, int64_t word)
 {
     uintptr_t begin = (uintptr_t)memory->window->base + (uintptr_t)word * memory->port->word_bytes;
-    return (HwSpan){begin, begin + memory->port->word_bytes};
+    return (HwBytes){begin, begin + memory->port->word_bytes};
 }
 
-static void widen(HwSpan *hull, HwSpan span)
+static void widen(HwBytes *hull, HwBytes span)
 {
     if (hull->begin == hull->end)
         *hull = span;
@@ -195,7 +195,7 @@ static bool reach(HwFunctionMemory *memory, int64_t word)
 {
     if ((uint64_t)(word - memory->window->first) < memory->window->readable)
         return true;
-    HwSpan span = word_span(memory, word);
+    HwBytes span = word_span(memory, word);
     if (!span_is_readable(span))
         return false;
     grow_window(memory, span);
@@ -205,7 +205,7 @@ static bool reach(HwFunctionMemory *memory, int64_t word)
 void hw_function_load(size_t port, int64_t word, void *value)
 {
     HwFunctionMemory *memory = &hw_run.memories[port];
-    HwSpan span = word_span(memory, word);
+    HwBytes span = word_span(memory, word);
     if (!is_declared(memory, word))
         return;
     if (hw_run.settings.cosim) {
@@ -219,7 +219,7 @@ void hw_function_load(size_t port, int64_t word, void *value)
 static bool try_store(HwFunctionMemory *memory, int64_t word, const unsigned char *value,
                       const void *mask)
 {
-    HwSpan span = word_span(memory, word);
+    HwBytes span = word_span(memory, word);
     if (hw_run.settings.cosim) {
         widen(&memory->accessed, span);
         widen(&memory->written, span);

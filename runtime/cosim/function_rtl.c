@@ -1,11 +1,10 @@
 // Drives a plain function's Verilated RTL pin by pin: ap_ctrl_hs, scalars and ap_memory.
-#include "cosim/function.h"
-#include "cosim/pins.h"
+#include "cosim/function_buses.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { RESET_CYCLES = 3, MEMORY_SIDES = 2 };
+enum { RESET_CYCLES = 3, MEMORY_SIDES = 2, INTERRUPT_CYCLES = 2 /* after ap_done */ };
 
 // One side of a two-port memory.
 typedef struct {
@@ -23,8 +22,9 @@ typedef struct {
 static struct {
     HwModel model;
     const HwPin *clk, *rst, *start, *done, *idle, *ready, *result, *exit, *exit_status;
-    const HwPin **scalars; // by port
-    bool *is_known;        // by pin
+    const HwPin *interrupt; // in place of the handshake, if that is in registers
+    const HwPin **scalars;  // by port
+    bool *is_known;         // by pin
     Side *sides;
     size_t side_count;
     bool is_hostile; // idle buses carry junk, and the protocol is checked
@@ -55,6 +55,11 @@ static const HwPin *required_pin(const char *name, bool is_output, unsigned bits
         hw_function_fail(HW_FAILURE_REFUSED, "missing port", "the RTL has no %s '%s'",
                          is_output ? "output" : "input", name);
     return pin;
+}
+
+const HwPin *hw_function_rtl_pin(const char *name, bool is_output, unsigned bits)
+{
+    return required_pin(name, is_output, bits);
 }
 
 static unsigned value_bits(const HwLayout *layout)
@@ -111,14 +116,43 @@ static bool find_side(size_t index, unsigned number, bool is_required)
 static void find_port(size_t index)
 {
     const HwFunctionPort *port = &hw_run.function->ports[index];
-    if (port->kind == HW_FUNCTION_SCALAR) {
+    if (port->place.size)
+        return;
+    if (port->base_pin) {
+        rtl.scalars[index] = required_pin(port->base_pin, false, 64);
+    } else if (port->kind == HW_FUNCTION_SCALAR) {
         rtl.scalars[index] = required_pin(port->pin, false, value_bits(port->layout));
     } else if (port->kind == HW_FUNCTION_RETURN) {
         rtl.result = required_pin(port->pin, true, value_bits(port->layout));
-    } else if (port->word_bytes) {
+    } else if (port->word_bytes && !port->bus) {
         bool has_second = find_side(index, 1, false);
         find_side(index, 0, !has_second && hw_run.function->rtl_is_foreign);
     }
+}
+
+static void find_control(void)
+{
+    if (hw_run.function->control_is_mapped) {
+        rtl.interrupt = required_pin("interrupt", true, 1);
+        return;
+    }
+    rtl.start = required_pin("ap_start", false, 1);
+    rtl.done = required_pin("ap_done", true, 1);
+    rtl.idle = required_pin("ap_idle", true, 1);
+    rtl.ready = required_pin("ap_ready", true, 1);
+}
+
+// Inputs that ours has and the slave leaves at 0.
+static bool is_spare(const char *name)
+{
+    static const char *const endings[] = {"_RID",   "_BID",   "_RRESP", "_BRESP",
+                                          "_RUSER", "_BUSER", "_TLAST"};
+    const char *ending = strrchr(name, '_');
+    for (size_t i = 0; ending && hw_run.function->has_top && i < sizeof endings / sizeof *endings;
+         i++)
+        if (strcmp(ending, endings[i]) == 0)
+            return true;
+    return false;
 }
 
 static void find_pins(void)
@@ -128,17 +162,17 @@ static void find_pins(void)
     rtl.scalars = hw_function_resize(NULL, function->port_count * sizeof(HwPin *));
     rtl.sides = hw_function_resize(NULL, function->port_count * MEMORY_SIDES * sizeof(Side));
     rtl.clk = required_pin("ap_clk", false, 1);
-    rtl.rst = required_pin("ap_rst", false, 1);
-    rtl.start = required_pin("ap_start", false, 1);
-    rtl.done = required_pin("ap_done", true, 1);
-    rtl.idle = required_pin("ap_idle", true, 1);
-    rtl.ready = required_pin("ap_ready", true, 1);
+    rtl.rst = required_pin(function->has_top ? "ap_rst_n" : "ap_rst", false, 1);
+    find_control();
+    if (function->has_registers)
+        hw_function_registers_open();
+    hw_function_bus_pins_open(rtl.is_hostile ? &rtl.junk : NULL);
     rtl.exit = optional_pin("ap_exit", true, 1);
     rtl.exit_status = rtl.exit ? required_pin("ap_exit_status", true, 32) : NULL;
     for (size_t i = 0; i < function->port_count; i++)
         find_port(i);
     for (size_t i = 0; i < function->rtl->pin_count; i++)
-        if (!rtl.is_known[i] && !rtl.model.pins[i].is_output)
+        if (!rtl.is_known[i] && !rtl.model.pins[i].is_output && !is_spare(rtl.model.pins[i].name))
             hw_function_fail(HW_FAILURE_REFUSED, "unknown port",
                              "nothing in the C drives the input '%s'", rtl.model.pins[i].name);
 }
@@ -267,22 +301,33 @@ static inline void rise(void)
 
 static void withdraw_start(void)
 {
-    drive(rtl.start, false);
+    if (rtl.start)
+        drive(rtl.start, false);
     for (size_t i = 0; rtl.is_hostile && i < hw_run.function->port_count; i++)
         if (rtl.scalars[i])
             hw_pin_write_junk(rtl.scalars[i], &rtl.junk);
 }
 
-static void idle_one_cycle(void)
+void hw_function_rtl_settle(void)
 {
-    withdraw_start();
     hw_model_eval(&rtl.model);
-    if (is_high(rtl.done))
+    if (rtl.done && is_high(rtl.done))
         violation("ap_done is high although nothing was started");
-    if (!is_high(rtl.idle))
+    if (rtl.idle && !is_high(rtl.idle))
         violation("ap_idle is low although nothing was started");
     if (serve_memories())
         violation("a memory is written although nothing was started");
+}
+
+void hw_function_rtl_rise(void)
+{
+    rise();
+}
+
+static void idle_one_cycle(void)
+{
+    withdraw_start();
+    hw_function_rtl_settle();
     rise();
 }
 
@@ -296,52 +341,102 @@ void hw_function_rtl_open(void)
     if (!hw_model_open(&rtl.model, hw_run.function->rtl, power_up))
         hw_function_fail(HW_FAILURE_TEST, "failure", "out of memory");
     find_pins();
-    drive(rtl.rst, true);
+    drive(rtl.rst, !hw_run.function->has_top);
     for (int i = 0; i < RESET_CYCLES; i++) {
         withdraw_start();
         hw_model_eval(&rtl.model);
         rise();
     }
-    drive(rtl.rst, false);
+    drive(rtl.rst, hw_run.function->has_top);
 }
 
-static void offer_start(void)
+static void offer_arguments(void)
 {
-    drive(rtl.start, true);
-    for (size_t i = 0; i < hw_run.function->port_count; i++)
-        if (rtl.scalars[i])
-            hw_pin_write(rtl.scalars[i], hw_run.call.windows[i].base,
-                         hw_run.function->ports[i].layout->size);
+    for (size_t i = 0; i < hw_run.function->port_count; i++) {
+        const HwFunctionPort *port = &hw_run.function->ports[i];
+        if (rtl.scalars[i] && port->base_pin)
+            hw_pin_set(rtl.scalars[i], hw_run.call.bases[i]);
+        else if (rtl.scalars[i])
+            hw_pin_write(rtl.scalars[i], hw_run.call.windows[i].base, port->layout->size);
+    }
+}
+
+static void collect_exit(void)
+{
+    if (rtl.exit && is_high(rtl.exit)) {
+        hw_run.call.exited = true;
+        hw_run.call.status = (int32_t)hw_pin_get(rtl.exit_status);
+    }
 }
 
 static void collect_results(void)
 {
-    HwCall *call = &hw_run.call;
     if (is_high(rtl.start) && !is_high(rtl.ready))
         violation("ap_done came before ap_ready");
-    call->exited = rtl.exit && is_high(rtl.exit);
-    if (call->exited)
-        call->status = (int32_t)hw_pin_get(rtl.exit_status);
-    else if (rtl.result)
-        hw_pin_read(rtl.result, call->result, hw_run.returned->layout->size);
+    collect_exit();
+    if (rtl.result && !hw_run.call.exited)
+        hw_pin_read(rtl.result, hw_run.call.result, hw_run.returned->layout->size);
+}
+
+static inline void settle(uint64_t cycle)
+{
+    if (hw_buses.first < hw_buses.end)
+        hw_function_bus_pins_drive(cycle);
+    hw_model_eval(&rtl.model);
+}
+
+static inline void finish_cycle(uint64_t cycle)
+{
+    if (hw_buses.first < hw_buses.end)
+        hw_function_bus_pins_sample(cycle);
+    serve_memories();
+    rise();
+}
+
+static uint64_t run_by_handshake(void)
+{
+    drive(rtl.start, true);
+    for (uint64_t cycles = 0;; cycles++, hw_run.cycle++) {
+        settle(cycles);
+        bool is_done = is_high(rtl.done);
+        bool is_ready = is_high(rtl.ready);
+        if (is_done)
+            collect_results();
+        finish_cycle(cycles);
+        if (is_done || cycles > hw_run.call.cycle_limit)
+            return cycles;
+        if (is_ready)
+            withdraw_start();
+    }
+}
+
+static uint64_t run_until_interrupt(void)
+{
+    for (uint64_t cycles = 0;; cycles++, hw_run.cycle++) {
+        settle(cycles);
+        bool is_over =
+            is_high(rtl.interrupt) || cycles > hw_run.call.cycle_limit + INTERRUPT_CYCLES;
+        collect_exit();
+        finish_cycle(cycles);
+        if (is_over)
+            return cycles - INTERRUPT_CYCLES;
+    }
 }
 
 uint64_t hw_function_rtl_launch(void)
 {
     for (; hw_run.cycle < hw_run.start_cycle; hw_run.cycle++)
         idle_one_cycle();
-    offer_start();
-    for (uint64_t cycles = 0;; cycles++, hw_run.cycle++) {
-        hw_model_eval(&rtl.model);
-        bool is_done = is_high(rtl.done);
-        bool is_ready = is_high(rtl.ready);
-        if (is_done)
-            collect_results();
-        serve_memories();
-        rise();
-        if (is_done || cycles > hw_run.call.cycle_limit)
-            return cycles;
-        if (is_ready)
-            withdraw_start();
+    offer_arguments();
+    if (hw_run.function->has_registers)
+        hw_function_registers_begin_launch();
+    uint64_t cycles = rtl.start ? run_by_handshake() : run_until_interrupt();
+    if (cycles > hw_run.call.cycle_limit)
+        return cycles;
+    hw_function_bus_pins_end_launch();
+    if (hw_run.function->has_registers) {
+        withdraw_start();
+        hw_function_registers_end_launch();
     }
+    return cycles;
 }

@@ -16,6 +16,12 @@ bool hw_adapter_init(HwAdapter *adapter, HwLink *link)
     return adapter->loader.words && adapter->storer.words;
 }
 
+void hw_adapter_restart(HwAdapter *adapter)
+{
+    adapter->loader = (HwLoader){.words = adapter->loader.words};
+    adapter->storer = (HwStorer){.words = adapter->storer.words};
+}
+
 static unsigned words_to_boundary(const HwLink *link, uint64_t address)
 {
     return HWKIT_BURST_WORDS - (address >> __builtin_ctz(link->word_bytes)) % HWKIT_BURST_WORDS;

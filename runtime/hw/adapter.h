@@ -45,6 +45,8 @@ typedef struct {
 
 // False if memory ran out.
 bool hw_adapter_init(HwAdapter *adapter, HwLink *link);
+// Forgets an idle adapter's past, so that cycles can count from 0 again.
+void hw_adapter_restart(HwAdapter *adapter);
 // The cycle from which the channel can make its next transfer, or HW_NEVER while that is unknown.
 uint64_t hw_adapter_ready(const HwAdapter *adapter, unsigned channel);
 void hw_adapter_put(HwAdapter *adapter, unsigned channel, uint64_t cycle, const void *word,

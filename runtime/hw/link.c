@@ -114,6 +114,8 @@ bool hw_link_init(HwLink *link, HwInstance *instance, const char *name, unsigned
     Simulation *sim = instance->sim;
     *link = (HwLink){
         .instance = instance,
+        .clock = instance->clock,
+        .stall = instance->world->settings.stall,
         .number = enrol(instance->world),
         .word_bytes = word_bytes,
         .stalls = sim_random_stream(sim, name),
@@ -123,11 +125,24 @@ bool hw_link_init(HwLink *link, HwInstance *instance, const char *name, unsigned
     return link->number && link->event;
 }
 
+void hw_link_init_private(HwLink *link, const SimClock *clock, const char *name,
+                          unsigned word_bytes, unsigned stall, HwTarget *target)
+{
+    *link = (HwLink){
+        .obj = {.sim = clock->sim, .name = name},
+        .clock = clock,
+        .stall = stall,
+        .target = target,
+        .word_bytes = word_bytes,
+        .stalls = sim_random_stream(clock->sim, name),
+    };
+}
+
 // ---- The master's side ----
 
 unsigned hw_link_stall(const HwLink *link, HwAxiChannel channel)
 {
-    return hw_stall_cycles(link->stalls, link->instance->world->settings.stall,
+    return hw_stall_cycles(link->stalls, link->stall,
                            link->transfers[channel] * HW_AXI_CHANNELS + channel);
 }
 
@@ -145,24 +160,25 @@ static void note_answer(HwBurst *burst)
     request->is_answered = true;
     burst->first = hw_later(burst->first, sim_now(link->obj.sim));
     burst->last = hw_later(burst->last, burst->first);
-    link->on_answer(link);
+    if (link->on_answer)
+        link->on_answer(link);
 }
 
-static HwRequest *add_request(HwLink *link, bool is_write, uint64_t cycle, uint64_t address,
+static HwRequest *request_new(HwLink *link, bool is_write, uint64_t cycle, uint64_t address,
                               unsigned words)
 {
     size_t size = (size_t)words * link->word_bytes;
     HwRequest *request = sim_alloc(link->obj.sim, sizeof *request + (size << is_write));
     if (!request)
         return NULL;
-    SimTime time = hw_instance_edge(link->instance, cycle);
+    SimTime time = sim_clock_edge(link->clock, cycle);
     request->burst = (HwBurst){.is_write = is_write,
                                .address = address,
                                .size = size,
                                .data = request->bytes,
                                .word_bytes = link->word_bytes,
                                .port = link->obj.name,
-                               .clock = link->instance->clock,
+                               .clock = link->clock,
                                .issued = time,
                                .source = link->number,
                                .first = time,
@@ -170,43 +186,59 @@ static HwRequest *add_request(HwLink *link, bool is_write, uint64_t cycle, uint6
                                .answered = note_answer};
     request->link = link;
     request->words = words;
-    HwRequests *requests = is_write ? &link->writes : &link->reads;
+    return request;
+}
+
+static void post(HwLink *link, HwRequests *requests, HwRequest *request)
+{
     *(requests->first ? &requests->last->later : &requests->first) = request;
     requests->last = request;
+    if (!link->instance) {
+        link->target->access(link->target, &request->burst);
+        return;
+    }
     if (!requests->unsent)
         requests->unsent = request;
     schedule(link);
-    return request;
 }
 
 void hw_link_read(HwLink *link, uint64_t cycle, uint64_t address, unsigned words)
 {
-    add_request(link, false, cycle, address, words);
+    HwRequest *request = request_new(link, false, cycle, address, words);
+    if (request)
+        post(link, &link->reads, request);
+}
+
+static void set_enables(HwRequest *request, const uint64_t *strobes)
+{
+    unsigned bytes = request->burst.word_bytes;
+    bool is_full = true;
+    for (unsigned word = 0; word < request->words; word++)
+        is_full &= strobes[word] == UINT64_MAX >> (64 - bytes);
+    if (is_full)
+        return;
+    bool *enable = (bool *)request->bytes + request->burst.size;
+    request->burst.enables = enable;
+    for (unsigned word = 0; word < request->words; word++)
+        for (unsigned byte = 0; byte < bytes; byte++)
+            *enable++ = strobes[word] >> byte & 1;
 }
 
 void hw_link_write(HwLink *link, uint64_t cycle, uint64_t address, unsigned words,
                    const unsigned char *data, const uint64_t *strobes)
 {
-    HwRequest *request = add_request(link, true, cycle, address, words);
+    HwRequest *request = request_new(link, true, cycle, address, words);
     if (!request)
         return;
     memcpy(request->bytes, data, request->burst.size);
-    bool is_full = true;
-    for (unsigned word = 0; word < words; word++)
-        is_full &= strobes[word] == UINT64_MAX >> (64 - link->word_bytes);
-    if (is_full)
-        return;
-    bool *enable = (bool *)request->bytes + request->burst.size;
-    request->burst.enables = enable;
-    for (unsigned word = 0; word < words; word++)
-        for (unsigned byte = 0; byte < link->word_bytes; byte++)
-            *enable++ = strobes[word] >> byte & 1;
+    set_enables(request, strobes);
+    post(link, &link->writes, request);
 }
 
 // The cycle from which a response that the target gave for `time` is valid.
 static uint64_t present(HwLink *link, HwRequests *requests, HwAxiChannel channel, SimTime time)
 {
-    uint64_t known = sim_clock_cycle_at(link->instance->clock, time) + 1;
+    uint64_t known = sim_clock_cycle_at(link->clock, time) + 1;
     uint64_t cycle = hw_link_grant(link, channel, hw_later(known, requests->next_cycle));
     requests->next_cycle = cycle + 1;
     return cycle;

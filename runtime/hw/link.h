@@ -28,8 +28,10 @@ typedef struct {
 } HwRequests;
 
 struct HwLink {
-    SimObj obj; // "dma.mem"
-    HwInstance *instance;
+    SimObj obj;           // "dma.mem"
+    HwInstance *instance; // NULL if the link is private
+    const SimClock *clock;
+    unsigned stall; // percent
     HwTarget *target;
     unsigned number; // in the simulation, from 1
     unsigned word_bytes;
@@ -37,8 +39,8 @@ struct HwLink {
     uint64_t transfers[HW_AXI_CHANNELS];
     HwRequests reads, writes;
     SimEvent *event;
-    uint64_t last_write; // the cycle of the latest request to write
-    void (*on_answer)(HwLink *link);
+    uint64_t last_write;             // the cycle of the latest request to write
+    void (*on_answer)(HwLink *link); // or NULL
 };
 
 // One R or B transfer.
@@ -50,6 +52,10 @@ typedef struct {
 
 // False if memory ran out.
 bool hw_link_init(HwLink *link, HwInstance *instance, const char *name, unsigned word_bytes);
+
+// For a plain function: a target that nothing else uses, and that therefore answers at once.
+void hw_link_init_private(HwLink *link, const SimClock *clock, const char *name,
+                          unsigned word_bytes, unsigned stall, HwTarget *target);
 
 // By how many cycles the next transfer on a channel will be held up.
 unsigned hw_link_stall(const HwLink *link, HwAxiChannel channel);

@@ -6,55 +6,63 @@
 
 // ---- Channels ----
 
-static unsigned number_of(const HwPort *channel)
+static HwMaster *master_of(const HwPort *channel)
 {
-    return (unsigned)(channel - channel->master->channels);
+    return channel->far_owner;
 }
 
-uint64_t hw_channel_ready(const HwPort *channel)
+static unsigned number_of(const HwPort *channel)
 {
-    return hw_later(hw_adapter_ready(&channel->master->adapter, number_of(channel)),
+    return (unsigned)(channel - master_of(channel)->channels);
+}
+
+static uint64_t ready_cycle(const HwPort *channel, uint64_t offered)
+{
+    (void)offered;
+    return hw_later(hw_adapter_ready(&master_of(channel)->adapter, number_of(channel)),
                     channel->ring.next);
 }
 
 static void count_transfer(HwPort *channel, uint64_t cycle)
 {
-    channel->master->transfers++;
+    master_of(channel)->transfers++;
     channel->ring.next = cycle + 1;
 }
 
-void hw_channel_take(HwPort *channel, uint64_t cycle, void *word)
+static void take(HwPort *channel, uint64_t cycle, void *word)
 {
     count_transfer(channel, cycle);
-    hw_adapter_take(&channel->master->adapter, number_of(channel), cycle, word);
+    hw_adapter_take(&master_of(channel)->adapter, number_of(channel), cycle, word);
 }
 
 // AXI4 would take such an address, and move other bytes than the C means.
 static void refuse_misaligned(const HwPort *channel, uint64_t address)
 {
-    const HwLink *link = &channel->master->link;
+    const HwLink *link = &master_of(channel)->link;
     sim_fail(link->obj.sim, "%s begins a %s at 0x%" PRIx64 ", which is not aligned", channel->name,
              number_of(channel) == HWKIT_LOAD_COMMAND ? "load" : "store", address);
 }
 
-void hw_channel_put(HwPort *channel, uint64_t cycle, const void *word, bool last)
+static void put(HwPort *channel, uint64_t cycle, const void *word, bool last)
 {
     count_transfer(channel, cycle);
     uint64_t address = 0;
     if (number_of(channel) != HWKIT_STORE_DATA)
         memcpy(&address, word, sizeof address);
-    if (address & (channel->master->link.word_bytes - 1))
+    if (address & (master_of(channel)->link.word_bytes - 1))
         refuse_misaligned(channel, address);
     else
-        hw_adapter_put(&channel->master->adapter, number_of(channel), cycle, word, last);
+        hw_adapter_put(&master_of(channel)->adapter, number_of(channel), cycle, word, last);
 }
 
-void hw_channel_describe(const HwPort *channel, FILE *out)
+static void describe(const HwPort *channel, FILE *out)
 {
     static const char *const wishes[HWKIT_CHANNELS] = {
         "to begin a load", "for a word", "to begin a store", "to store a word", "to end a store"};
     fprintf(out, "%s on %s", wishes[number_of(channel)], channel->name);
 }
+
+static const HwFarEnd adapter_end = {ready_cycle, take, put, describe};
 
 static void on_answer(HwLink *link)
 {
@@ -62,7 +70,7 @@ static void on_answer(HwLink *link)
     hw_adapter_collect(&master->adapter);
     for (HwPort *channel = master->channels; channel < master->channels + HWKIT_CHANNELS;
          channel++) {
-        uint64_t ready = channel->awaited ? hw_channel_ready(channel) : HW_NEVER;
+        uint64_t ready = channel->awaited ? ready_cycle(channel, 0) : HW_NEVER;
         if (ready != HW_NEVER)
             hw_port_notify(channel, hw_later(ready, sim_clock_cycle(link->instance->clock) + 1));
     }
@@ -88,7 +96,8 @@ static bool init_master(HwMaster *master, HwInstance *instance, const HwEntry *e
     master->link.on_answer = on_answer;
     size_t first = instance->port_count + (size_t)(master - instance->masters) * HWKIT_CHANNELS;
     for (unsigned i = 0; i < HWKIT_CHANNELS; i++) {
-        master->channels[i] = (HwPort){.instance = instance, .master = master, .name = name};
+        master->channels[i] =
+            (HwPort){.instance = instance, .far = &adapter_end, .far_owner = master, .name = name};
         instance->timed.streams[first + i] = &master->channels[i].ring;
     }
     *(HwMaster **)((char *)instance->component + entry->offset) = master;

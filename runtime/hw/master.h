@@ -46,12 +46,6 @@ struct HwMaster {
 // Makes the instance's masters, whose channels follow its streams in `timed.streams`.
 bool hw_masters_init(HwInstance *instance);
 
-// hw_stream_ready, hw_stream_take and hw_stream_put of a channel.
-uint64_t hw_channel_ready(const HwPort *channel);
-void hw_channel_take(HwPort *channel, uint64_t cycle, void *word);
-void hw_channel_put(HwPort *channel, uint64_t cycle, const void *word, bool last);
-void hw_channel_describe(const HwPort *channel, FILE *out);
-
 // ---- master_calls.c ----
 
 // The kernel's C has ended a launch, which must leave no load or store open.

@@ -245,6 +245,8 @@ bool hw_timed_try_write(HwTimed *timed, HwStream *stream, uint64_t cycle, const 
 uint64_t hw_timed_await(HwTimed *timed, HwStream *stream, uint64_t cycle, uint64_t deadline)
 {
     HwInstance *instance = hw_instance_of(timed);
+    if (!instance->sim) // a plain function's, which waits for nothing but its own cycles
+        return hw_later(cycle, deadline);
     if (deadline > cycle) {
         await_unsettled(instance);
         instance->waited_on = hw_port_of(stream);

@@ -39,8 +39,8 @@ static inline void refresh(HwPort *port)
 bool hw_port_settled(HwPort *port)
 {
     uint64_t count = port->ring.count;
-    if (port->master)
-        return hw_channel_ready(port) != HW_NEVER;
+    if (port->far)
+        return port->far->ready(port, 0) != HW_NEVER;
     if (port->peer)
         return count < port->peer->ring.count + (port->is_output ? port->ring.depth : 0);
     if (port->is_output && port->polled)
@@ -55,8 +55,8 @@ bool hw_port_settled(HwPort *port)
 uint64_t hw_stream_ready(HwStream *stream, uint64_t offered)
 {
     HwPort *port = hw_port_of(stream);
-    if (port->master)
-        return hw_channel_ready(port);
+    if (port->far)
+        return port->far->ready(port, offered);
     if (!hw_port_settled(port))
         return HW_NEVER;
     unsigned delay = hw_stall_cycles(port->stalls, port->stall, stream->count);
@@ -155,8 +155,8 @@ bool hw_stream_take(HwStream *stream, uint64_t wanted, uint64_t cycle, void *wor
     HwPort *port = hw_port_of(stream);
     if (cycle >= port->instance->timed.barrier)
         hw_timed_catch_up(&port->instance->timed, cycle);
-    if (port->master) {
-        hw_channel_take(port, cycle, word);
+    if (port->far) {
+        port->far->take(port, cycle, word);
         return false;
     }
     bool last = hw_port_ring_take(port, cycle, word);
@@ -172,8 +172,8 @@ void hw_stream_put(HwStream *stream, uint64_t wanted, uint64_t cycle, const void
     HwPort *port = hw_port_of(stream);
     if (cycle >= port->instance->timed.barrier)
         hw_timed_catch_up(&port->instance->timed, cycle);
-    if (port->master) {
-        hw_channel_put(port, cycle, word, last);
+    if (port->far) {
+        port->far->put(port, cycle, word, last);
         return;
     }
     hw_port_ring_put(port, cycle, word, last);
@@ -243,8 +243,8 @@ uint64_t hw_port_backlog(const HwPort *port)
 
 void hw_port_describe(const HwPort *port, FILE *out)
 {
-    if (port->master) {
-        hw_channel_describe(port, out);
+    if (port->far) {
+        port->far->describe(port, out);
         return;
     }
     fprintf(out, "to %s %s (", port->is_output ? "write" : "read", port->name);

@@ -18,6 +18,7 @@
 typedef struct HwInstance HwInstance;
 typedef struct HwComposite HwComposite;
 typedef struct HwPacket HwPacket;
+struct HwPort;
 
 typedef struct {
     uint64_t moved; // words put into an input's ring, or taken from an output's
@@ -33,6 +34,14 @@ typedef struct {
     uint64_t first_cycle, last_cycle;
     HwBell bell;
 } HwDma;
+
+// A far end that computes for itself when words move, as a master's adapter does.
+typedef struct {
+    uint64_t (*ready)(const struct HwPort *port, uint64_t offered);
+    void (*take)(struct HwPort *port, uint64_t cycle, void *word);
+    void (*put)(struct HwPort *port, uint64_t cycle, const void *word, bool last);
+    void (*describe)(const struct HwPort *port, FILE *out);
+} HwFarEnd;
 
 typedef struct HwPort {
     HwStream ring;
@@ -51,7 +60,8 @@ typedef struct HwPort {
     size_t element;              // its flat index in an array of streams
     const HwComposite *named_by; // the outermost composite whose table names it
     HwDma dma;
-    struct HwMaster *master; // if this is one of its channels, and no stream
+    const HwFarEnd *far; // if it has no ring
+    void *far_owner;
 } HwPort;
 
 static inline HwPort *hw_port_of(HwStream *stream)

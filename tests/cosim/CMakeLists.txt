@@ -24,7 +24,7 @@ endforeach()
 add_custom_target(hls_out ${refresh} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
 
 # In these scripts, each function named test_* is a test.
-foreach(script cache commands damage schedules)
+foreach(script buses cache commands damage schedules)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.sh)
   file(STRINGS ${script}.sh functions REGEX "^test_[a-z0-9_]+\\(\\)")
   list(TRANSFORM functions REPLACE "^test_([a-z0-9_]+).*" "\\1")

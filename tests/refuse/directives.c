@@ -5,7 +5,7 @@ int kernel(int data[8], int n)
 {
 #pragma HLS interface ap_memory port=data
 #pragma HLS interface mode=ap_ctrl_hs port=return
-#pragma HLS interface m_axi port=data // warn directive-unsupported
+#pragma HLS interface ap_fifo port=data // warn directive-unsupported
 #pragma HLS dataflow // warn directive-unsupported
 #pragma HLS pipline // warn directive-unknown
 #pragma HLS // warn directive-unknown

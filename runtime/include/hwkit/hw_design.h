@@ -39,6 +39,9 @@ struct HwLayout {
     const HwMember *members;
 };
 
+// The exit status of a plain function that used an axis port out of order, less the port's number.
+enum { HWKIT_OUT_OF_TURN = 0x7fff0000 };
+
 // ---- A Verilated model ----
 
 // `value` points to 1, 2, 4 or 8 bytes, or to as many 32-bit words as `bits` needs, low word first.

@@ -13,6 +13,13 @@ typedef enum {
     HW_FUNCTION_GLOBAL_POINTER,
 } HwFunctionPortKind;
 
+typedef enum { HW_FUNCTION_NO_BUS, HW_FUNCTION_M_AXI, HW_FUNCTION_AXIS } HwFunctionBusKind;
+
+// A place in the AXI4-Lite map; the size is 0 if there is none.
+typedef struct {
+    uint64_t size, element_size, offset, span;
+} HwFunctionRegister;
+
 typedef struct {
     HwFunctionPortKind kind;
     const char *name, *pin;
@@ -23,6 +30,13 @@ typedef struct {
     bool is_written;
     bool is_tested;        // the kernel compares the pointer with NULL
     void *(*locate)(void); // gives a global's address
+
+    HwFunctionBusKind bus; // in place of an ap_memory
+    const char *bus_pin;
+    unsigned bus_bytes;
+    unsigned first_stream;    // among timed code's
+    const char *base_pin;     // that gives a master its address, or NULL
+    HwFunctionRegister place; // of the value, the array or that address
 } HwFunctionPort;
 
 // Where the words of a port lie. From word `first` on, `readable` or `writable` of them may be
@@ -36,6 +50,8 @@ typedef struct {
 // One launch as the hardware sees it.
 typedef struct {
     HwWindow *windows;     // one for each port; a scalar's `base` is its value
+    uint64_t *bases;       // for each port with a master, the address of its word 0
+    HwTimed *timed;        // for the streams of timed code
     uint64_t cycle_limit;  // timed code that passes it gives up
     uint64_t *site_cycles; // one counter a site, for timed code to add to
     void *result;          // the rest is filled in by the hardware
@@ -55,8 +71,10 @@ typedef struct {
     unsigned deepest_region; // in cycles; it scales the time after which a launch is a hang
     const HwFunctionPort *ports;
     size_t port_count;
-    const HwRtl *rtl;             // NULL if it was not built
-    bool rtl_is_foreign;          // it came from --rtl
+    const HwRtl *rtl;    // NULL if it was not built
+    bool rtl_is_foreign; // it came from --rtl
+    bool has_top;        // around its core, for buses or registers
+    bool has_registers, control_is_mapped;
     const HwFunctionTimed *timed; // NULL if it was not built
 } HwFunction;
 

@@ -1,0 +1,150 @@
+#include "opt/bursts.h"
+
+enum { MAX_SPAN = 16, MAX_STRIDE = 16, MAX_CONE = 200, COUNT_BITS = 32, WIDE_BITS = 28 };
+
+// Whether it can be computed before the loop, for the first iteration.
+static bool is_known_on_entry(const Op *op, unsigned *budget)
+{
+    if (!*budget ||
+        !(op_has(op, TRAIT_FOLDS) || op_is_const(op) || op->kind == OP_GET || op->kind == OP_INPUT))
+        return false;
+    --*budget;
+    for (unsigned i = 0; i < op->arg_count; i++)
+        if (!is_known_on_entry(op->args[i], budget))
+            return false;
+    return true;
+}
+
+static bool has_stride(const Steps *steps, const Op *value, int64_t *stride)
+{
+    Affine form = affine_of(value);
+    unsigned budget = MAX_CONE;
+    return affine_stride(steps, &form, stride) >= value->width && is_known_on_entry(value, &budget);
+}
+
+static bool find_length(const Steps *steps, const Op *repeats, Burst *burst)
+{
+    bool is_negated = repeats && repeats->kind == OP_NOT;
+    const Op *test = is_negated ? repeats->args[0] : repeats;
+    if (!test ||
+        (test->kind != OP_ULT && test->kind != OP_SLT && !(test->kind == OP_EQ && is_negated)))
+        return false;
+    int64_t steps_of[2];
+    if (!has_stride(steps, test->args[0], &steps_of[0]) ||
+        !has_stride(steps, test->args[1], &steps_of[1]))
+        return false;
+    int64_t closing = steps_of[0] - steps_of[1];
+    bool swaps = test->kind == OP_EQ ? closing < 0 : is_negated;
+    closing = swaps ? -closing : closing;
+    burst->test = test->kind == OP_EQ ? REPEATS_UNEQUAL
+                  : is_negated        ? REPEATS_UP_TO
+                                      : REPEATS_BELOW;
+    burst->is_signed = test->kind == OP_SLT;
+    burst->rising = test->args[swaps];
+    burst->limit = test->args[!swaps];
+    burst->closing = (uint64_t)closing;
+    // A narrow counter that leaps could pass its limit by wrapping, and go round again.
+    Affine moving = affine_of(test->args[steps_of[1] != 0]);
+    bool is_safe = closing == 1 || test->args[0]->width >= WIDE_BITS ||
+                   (moving.count == 1 && moving.terms[0].atom->kind == OP_GET &&
+                    moving.terms[0].atom->variable->counter_bits);
+    return closing > 0 && is_safe && (!steps_of[0] || !steps_of[1]);
+}
+
+static bool offset_from(const Op *origin, const Op *access, int64_t *offset)
+{
+    Affine from = affine_of(origin->args[0]), to = affine_of(access->args[0]);
+    return affine_offset(&to, &from, access->memory->address_bits, offset);
+}
+
+int64_t burst_offset(const Burst *burst, const Op *access)
+{
+    int64_t offset = 0;
+    offset_from(burst->lowest, access, &offset);
+    return offset;
+}
+
+static bool find_span(const Region *loop, Burst *burst)
+{
+    const Op *highest = NULL;
+    FOR_EACH (Op, op, loop->ops) {
+        if (op->kind != OP_LOAD || op->memory != burst->memory)
+            continue;
+        int64_t over_lowest = -1, over_highest = 1;
+        if (highest && (!offset_from(burst->lowest, op, &over_lowest) ||
+                        !offset_from(highest, op, &over_highest)))
+            return false;
+        if (over_lowest < 0 || (over_lowest == 0 && !op->guard))
+            burst->lowest = op;
+        if (over_highest > 0 || (over_highest == 0 && !op->guard))
+            highest = op;
+    }
+    if (!highest || highest->guard || burst->lowest->guard ||
+        burst_offset(burst, highest) >= MAX_SPAN)
+        return false;
+    burst->span = (unsigned)burst_offset(burst, highest) + 1;
+    return true;
+}
+
+// A word is fetched ahead of its time, so the loop may store only to those that it is done with.
+static bool stores_trail(const Region *loop, const Burst *burst)
+{
+    FOR_EACH (Op, store, loop->ops) {
+        int64_t offset = 0;
+        if (store->kind != OP_STORE || store->memory != burst->memory)
+            continue;
+        if (!offset_from(burst->lowest, store, &offset) || offset >= burst->stride)
+            return false;
+        FOR_EACH (Op, load, loop->ops)
+            if (load->id > store->id && load->kind == OP_LOAD && load->memory == burst->memory &&
+                burst_offset(burst, load) == offset)
+                return false;
+    }
+    return true;
+}
+
+bool find_burst(const Region *loop, const Memory *memory, Burst *burst)
+{
+    *burst = (Burst){.memory = memory};
+    g_autoptr(Steps) steps = steps_new(loop);
+    int64_t stride = 0;
+    if (!find_span(loop, burst) || !has_stride(steps, burst->lowest->args[0], &stride) ||
+        stride < 1 || stride > MAX_STRIDE)
+        return false;
+    burst->stride = (unsigned)stride;
+    return stores_trail(loop, burst) && find_length(steps, region_repeat(loop)->guard, burst);
+}
+
+static Op *build_on_entry(Builder *b, const Op *op)
+{
+    Op **args = g_newa(Op *, op->arg_count + 1);
+    for (unsigned i = 0; i < op->arg_count; i++)
+        args[i] = build_on_entry(b, op->args[i]);
+    return build_like(b, op, args, NULL);
+}
+
+Op *build_burst_start(Builder *b, const Burst *burst)
+{
+    return build_on_entry(b, burst->lowest->args[0]);
+}
+
+static Op *build_repeats(Builder *b, const Burst *burst)
+{
+    Op *rising = build_on_entry(b, burst->rising), *limit = build_on_entry(b, burst->limit);
+    int64_t closing = (int64_t)burst->closing;
+    if (burst->test == REPEATS_UNEQUAL)
+        return build_with_int(b, OP_UDIV, build_binary(b, OP_SUB, limit, rising), closing);
+    unsigned width = MAX(rising->width, g_bit_storage(burst->closing)) + 2;
+    Op *gap = build_binary(b, OP_SUB, build_resize(b, limit, width, burst->is_signed),
+                           build_resize(b, rising, width, burst->is_signed));
+    gap = build_with_int(b, OP_ADD, gap, closing - (burst->test == REPEATS_BELOW));
+    return build_select(b, build_sign(b, gap), build_int(b, width, 0),
+                        build_with_int(b, OP_UDIV, gap, closing));
+}
+
+Op *build_burst_words(Builder *b, const Burst *burst)
+{
+    Op *repeats = build_resize(b, build_repeats(b, burst), COUNT_BITS, false);
+    return build_with_int(b, OP_ADD, build_with_int(b, OP_UMUL, repeats, burst->stride),
+                          burst->span);
+}
