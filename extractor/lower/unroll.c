@@ -17,6 +17,7 @@ enum {
     PIPELINE_WEIGHT = 2500,
     RAM_TRIPS = 16, // when it has to share RAM ports
     RAM_ACCESSES = 50,
+    STREAM_TRIPS = 8,
     RAM_WEIGHT = 700,
     REGISTER_BYTES = 1024,
     DOUBLED_TRIPS = 128, // when two iterations at once would use both ports of each RAM
@@ -26,7 +27,7 @@ enum {
 
 typedef struct {
     double weight, ram_accesses; // of one iteration, with inner loops unrolled
-    bool must_stay;              // it calls shared hardware, or uses one stream again and again
+    bool must_stay;              // it calls shared hardware, or uses one stream many times
 } Body;
 
 // Whether unrolling this loop and those inside it makes the value a constant.
@@ -90,7 +91,8 @@ static Body measure(const Program *program, const Flow *flow, const Loop *loop)
             body.weight += copies * instruction_weight(instruction);
             body.must_stay |= called_body(instruction) != NULL;
             if (is_stream_call(instruction))
-                body.must_stay |= LLVMIsAConstant(LLVMGetOperand(instruction, 0)) != NULL;
+                body.must_stay |= LLVMIsAConstant(LLVMGetOperand(instruction, 0)) &&
+                                  copies * (double)loop->max_trips > STREAM_TRIPS;
             if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction))
                 continue;
             Value address = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL);

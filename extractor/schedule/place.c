@@ -30,6 +30,7 @@ typedef struct {
     // The lower bound from other iterations.
     unsigned least_stage, raises;
     const Op *raised_by;
+    unsigned raised_across; // iterations
     Delay least_arrival;
 } Node;
 
@@ -441,8 +442,10 @@ static unsigned follow_iterations(Placer *placer)
         const Dependence *dependence = dependence_at(dependences->across, i);
         unsigned ready = dependence->from->stage + dependence->latency,
                  lead = dependence->distance * ii;
-        if (ready > lead && raise_bound(placer, dependence->to, ready - lead, (Delay){0}))
+        if (ready > lead && raise_bound(placer, dependence->to, ready - lead, (Delay){0})) {
             raised_by[dependence->to->id] = dependence->from;
+            node_of(placer, dependence->to)->raised_across = dependence->distance;
+        }
     }
     FOR_EACH (Op, op, placer->region->ops) {
         const Op *set = dependences->set_of[op->id];
@@ -459,7 +462,7 @@ static unsigned follow_iterations(Placer *placer)
 }
 
 // Whatever follows a recurrence rises with it. Those on it lead back to themselves, and of several,
-// one through a RAM is the likeliest to have a remedy.
+// the tightest through a RAM is the likeliest to have a remedy.
 static Limit blame_recurrence(const Placer *placer)
 {
     Limit limit = {0};
@@ -468,9 +471,9 @@ static Limit blame_recurrence(const Placer *placer)
         const Node *node = node_of(placer, op);
         if (node->raises < MAX_RAISES / 2)
             continue;
+        bool is_on_it = dependences_lead(placer->dependences, placer->region, op, node->raised_by);
         unsigned score =
-            1 + (op->kind == OP_LOAD) +
-            2 * dependences_lead(placer->dependences, placer->region, op, node->raised_by);
+            1 + (op->kind == OP_LOAD ? 16 - MIN(node->raised_across, 15) : 0) + 16 * is_on_it;
         if (score > best)
             limit = (Limit){LIMIT_RECURRENCE, node->raised_by, op};
         best = MAX(best, score);
