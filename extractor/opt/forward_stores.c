@@ -19,6 +19,7 @@ typedef struct {
     const Memory *memory;
     Steps *steps;
     GArray *recent;     // oldest first
+    bool is_pair;       // there are just two stores
     GPtrArray *earlier; // old stores of this iteration so far
 } Forwarder;
 
@@ -69,6 +70,18 @@ static void remember(Rewriter *rewriter, const Op *store, const GArray *all)
     }
 }
 
+// Of two stores to one word only the second counts. With that decided, they can share a cycle.
+static void store_pair(Rewriter *rewriter, const Op *first, const Op *second)
+{
+    Builder *b = &rewriter->builder;
+    Op *same = build_binary(b, OP_EQ, rewritten(rewriter, first->args[0]),
+                            rewritten(rewriter, second->args[0]));
+    Affine a = affine_of(first->args[0]), c = affine_of(second->args[0]);
+    Op *stands = build_not(b, build_both(b, same, rewritten(rewriter, second->guard)));
+    rewriter_copy_under(rewriter, first, affine_may_equal(&a, &c) ? stands : NULL);
+    rewriter_copy(rewriter, second);
+}
+
 static Op *forward(Rewriter *rewriter, const Op *old, void *context)
 {
     Forwarder *forwarder = context;
@@ -78,7 +91,20 @@ static Op *forward(Rewriter *rewriter, const Op *old, void *context)
         return forward_to(rewriter, old, forwarder);
     remember(rewriter, old, forwarder->recent);
     g_ptr_array_add(forwarder->earlier, (void *)old);
-    return rewriter_copy(rewriter, old);
+    if (!forwarder->is_pair)
+        return rewriter_copy(rewriter, old);
+    if (forwarder->earlier->len == 2)
+        store_pair(rewriter, forwarder->earlier->pdata[0], old);
+    return NULL;
+}
+
+// A store may not be put off past the end of a launch or firing.
+static bool is_fenced(const Region *loop, const Op *first, const Op *second)
+{
+    for (unsigned id = first->id; id < second->id; id++)
+        if (((const Op *)loop->ops->pdata[id])->kind == OP_DONE)
+            return true;
+    return false;
 }
 
 static Variable *recent_variable(Design *design, const Memory *memory, const char *part,
@@ -105,7 +131,7 @@ bool forward_stores(Design *design, Region *loop, const Memory *memory, unsigned
         else
             g_ptr_array_add(stores, op);
     }
-    if (!loads || loads * stores->len * depth > MAX_FORWARDS)
+    if (!loads || loads * stores->len * MAX(depth, 1) > MAX_FORWARDS)
         return false;
     g_autoptr(GArray) recent = g_array_new(false, false, sizeof(Recent));
     for (unsigned age = depth; age > 0; age--) {
@@ -120,7 +146,10 @@ bool forward_stores(Design *design, Region *loop, const Memory *memory, unsigned
     }
     g_autoptr(Steps) steps = steps_new(loop);
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
-    region_rewrite(design, loop, forward, &(Forwarder){memory, steps, recent, earlier});
+    bool is_pair = stores->len == 2 && !is_fenced(loop, stores->pdata[0], stores->pdata[1]);
+    region_rewrite(design, loop, forward, &(Forwarder){memory, steps, recent, is_pair, earlier});
+    if (is_pair)
+        g_array_append_val(loop->independences, ((Independence){memory, HAZARD_WAW, 0, true}));
     g_array_append_val(loop->independences, ((Independence){memory, HAZARD_RAW, depth, true}));
     return true;
 }

@@ -22,7 +22,7 @@ enum { MAX_REGISTER_GAP = 16, MAX_LINE_GAP = 16384 };
 // windows.c: keeps words that later iterations load again. False if there are none.
 bool add_windows(Design *design, Region *loop, Windows *windows, GPtrArray *cleared);
 
-// forward_stores.c: lets loads of `memory` take the stores of the last `depth` iterations from
-// registers. False if it cannot.
+// forward_stores.c: lets loads of `memory` take the stores of this and the last `depth` iterations
+// from registers. False if it cannot.
 bool forward_stores(Design *design, Region *loop, const Memory *memory, unsigned depth,
                     GPtrArray *cleared);

@@ -82,7 +82,7 @@ static bool keep_if_better(Candidate *best, Candidate *tried)
 static void try_forwarding(const Trial *trial, Candidate *best)
 {
     g_auto(Candidate) plain = candidate_copy(best);
-    for (unsigned depth = 1; depth <= MAX_FORWARD_DEPTH && best->outcome.recurrence_through;
+    for (unsigned depth = 0; depth <= MAX_FORWARD_DEPTH && best->outcome.recurrence_through;
          depth++) {
         g_auto(Candidate) tried = candidate_copy(&plain);
         g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);

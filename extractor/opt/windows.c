@@ -21,6 +21,7 @@ typedef struct {
     GArray *members; // the lead first
     int64_t stride;
     unsigned span;
+    bool is_written;
     // While the loop is rebuilt.
     Op **taps; // by `back`; NULL inside a RAM
     Op *ready;
@@ -50,6 +51,16 @@ static void window_free(void *data)
     g_free(window);
 }
 
+// After a jump, a line that takes stores starts this much early, so that those on their way to the
+// RAM have arrived before it loads a word that it needs.
+enum { SETTLING = 8 };
+
+// The iterations that it takes to fill.
+static unsigned run_up(const Region *loop, const Window *window)
+{
+    return window->span + (window->is_written && loop->loop.flattened ? SETTLING : 0);
+}
+
 static Member *member(const GArray *members, unsigned index)
 {
     return &g_array_index(members, Member, index);
@@ -68,14 +79,16 @@ static void add_window(GPtrArray *found, const Member *members, unsigned count, 
     bool reloads = false;
     for (unsigned i = 0; i < count; i++)
         reloads |= members[i].op->kind == OP_LOAD && members[i].back > members[0].back;
-    if (!reloads || (uint64_t)(span * ABS(stride)) >> memory->address_bits)
+    if (!reloads || (uint64_t)((span + SETTLING) * ABS(stride)) >> memory->address_bits)
         return;
     Window *window = g_new(Window, 1);
     *window = (Window){memory, g_array_new(false, false, sizeof(Member)), stride, (unsigned)span,
                        .lines = g_array_new(false, false, sizeof(Line))};
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         g_array_append_val(window->members,
                            ((Member){members[i].op, members[i].back - members[0].back}));
+        window->is_written |= members[i].op->kind == OP_STORE;
+    }
     g_ptr_array_add(found, window);
 }
 
@@ -106,8 +119,7 @@ static GArray *take_family(GPtrArray *accesses, const Windows *windows, bool mus
     return family;
 }
 
-// A store updates its tap. That covers every word that the line holds only if it sees all accesses
-// and never has to start again.
+// A store updates its tap, which is enough only if the line sees every access of the RAM.
 static void find_windows(const Region *loop, const Memory *memory, const Windows *windows,
                          GPtrArray *found)
 {
@@ -116,18 +128,18 @@ static void find_windows(const Region *loop, const Memory *memory, const Windows
     FOR_EACH (Op, op, loop->ops) {
         if (!op_is_access(op) || op->memory != memory)
             continue;
-        if (op->kind == OP_STORE && (loop->loop.flattened || op->args[2]->width > 1))
+        if (op->kind == OP_STORE && op->args[2]->width > 1)
             return;
         is_written |= op->kind == OP_STORE;
         g_ptr_array_add(accesses, op);
     }
-    unsigned total = accesses->len, max_gap = is_written ? MAX_REGISTER_GAP : windows->max_gap;
+    unsigned total = accesses->len;
     while (accesses->len > 1) {
         int64_t stride;
         g_autoptr(GArray) family = take_family(accesses, windows, !loop->loop.flattened, &stride);
         for (unsigned start = 0, end = 1; end <= family->len; end++) {
             if (end < family->len &&
-                member(family, end)->back - member(family, end - 1)->back <= max_gap)
+                member(family, end)->back - member(family, end - 1)->back <= windows->max_gap)
                 continue;
             if (!is_written || end - start == total)
                 add_window(found, member(family, start), end - start, stride);
@@ -256,17 +268,16 @@ static void shift_window(Rewriter *rewriter, const Window *window, Op *active)
     Op *lead = rewritten(rewriter, member(window->members, 0)->op->args[0]);
     Op *position = build_get(b, window->position), *primed = build_get(b, window->primed);
     Op *next = build_with_int(b, OP_ADD, position, window->stride);
-    Op *start = build_with_int(b, OP_SUB, lead, window->span * window->stride);
+    int64_t reach = run_up(b->region, window) * window->stride;
+    Op *start = build_with_int(b, OP_SUB, lead, reach);
     build_set(b, window->position, build_select(b, primed, next, start), moves);
     // Only a flattened loop can jump; if the lead is out of reach, the line starts again.
     Op *lost = build_int(b, 1, 0);
     if (b->region->loop.flattened) {
         Op *ahead = window->stride > 0 ? build_binary(b, OP_SUB, lead, position)
                                        : build_binary(b, OP_SUB, position, lead);
-        lost = build_both(
-            b, primed,
-            build_binary(b, OP_ULT, build_int(b, lead->width, window->span * ABS(window->stride)),
-                         ahead));
+        lost = build_both(b, primed,
+                          build_binary(b, OP_ULT, build_int(b, lead->width, ABS(reach)), ahead));
     }
     build_set(b, window->primed, build_not(b, lost), NULL);
 }
@@ -288,14 +299,14 @@ static Op *use_taps(Rewriter *rewriter, const Op *old, void *context)
 
 static void count_bubbles(const Region *loop, const Window *window, Windows *windows)
 {
-    unsigned per_row = window->span + 2;
+    unsigned per_row = run_up(loop, window) + 2;
     // With line buffers, only the end of each row is skipped.
     for (unsigned i = window->members->len; i-- > 1;)
         if (member(window->members, i)->back - member(window->members, i - 1)->back >
             MAX_REGISTER_GAP)
             per_row =
                 (unsigned)MAX(member(window->members, i)->back - (int64_t)windows->row_length, 0);
-    windows->bubbles_on_entry = MAX(windows->bubbles_on_entry, window->span + 1);
+    windows->bubbles_on_entry = MAX(windows->bubbles_on_entry, run_up(loop, window) + 1);
     windows->bubbles_per_row = MAX(windows->bubbles_per_row, loop->loop.flattened ? per_row : 0);
 }
 
@@ -321,13 +332,15 @@ bool add_windows(Design *design, Region *loop, Windows *windows, GPtrArray *clea
             window_of[member(window->members, i)->op->id] = window;
             back_of[member(window->members, i)->op->id] = member(window->members, i)->back;
         }
-        // The one load is ahead of every store, until addresses wrap round.
+        // The one load is ahead of every store, until addresses wrap round or jump.
         uint64_t lap =
             (UINT64_C(1) << window->memory->address_bits) / (uint64_t)ABS(window->stride) -
             window->span;
-        g_array_append_val(loop->independences,
-                           ((Independence){window->memory, HAZARD_RAW,
-                                           (unsigned)MIN(MAX(lap, 1) - 1, FAR_APART), false}));
+        g_array_append_val(
+            loop->independences,
+            ((Independence){window->memory, HAZARD_RAW,
+                            (unsigned)MIN(lap - 1, loop->loop.flattened ? SETTLING : FAR_APART),
+                            false}));
     }
     rewriter_run(&rewriter, use_taps, &rebuild);
     FOR_EACH (Window, window, found)
