@@ -3,12 +3,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
-void kernel(uint16_t table[12][24], const uint8_t rows[16], int width, uint16_t line[64], int n)
+void kernel(uint16_t table[12][24], const uint8_t rows[16], uint16_t line[64], int n)
 {
     for (int r = 0; r < 16; r++) {
         uint16_t *above = table[rows[r]];
-        for (int x = 1; x < width; x++)
+        for (int x = 1; x < 24; x++) {
+#pragma HLS loop_flatten
             above[x + 24] = above[x + 23] + (above[x] ^ above[x - 1]) + 1;
+        }
     }
     for (int i = 0, j = n; i < 40; i++, j--) {
         uint16_t held = line[i];
@@ -25,7 +27,7 @@ int main(void)
     for (int t = 0; t < 8; t++) {
         for (int r = 0; r < 16; r++)
             rows[r] = (uint8_t)(t % 2 ? (r * r / 3 + t) % 11 : r * 2 / 3);
-        kernel(table, rows, t < 4 ? 24 : t - 3, line, 40 + 3 * t);
+        kernel(table, rows, line, 40 + 3 * t);
         for (int i = 0; i < 12 * 24; i++)
             checksum = checksum * 1000003 + table[i / 24][i % 24] + line[i % 64];
     }
