@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.S hw/*.c cosim/*.c)
 add_library(hwkit STATIC ${sources})
 add_library(hwkit::hwkit ALIAS hwkit)
 set_target_properties(hwkit PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(hwkit PUBLIC include PRIVATE .)
+target_include_directories(hwkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_compile_definitions(hwkit PRIVATE _GNU_SOURCE)
 target_compile_options(hwkit PRIVATE -fno-semantic-interposition)
 # Pairing the pointers of a list into vectors slows the engine down.

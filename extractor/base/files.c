@@ -3,6 +3,7 @@
 
 #include "base/tool.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 
@@ -48,6 +49,20 @@ char *file_write(const char *directory, const char *name, const char *text)
 void file_put(const char *directory, const char *name, const char *text)
 {
     g_free(file_write(directory, name, text));
+}
+
+void file_replace(const char *path, const char *text)
+{
+    struct stat status;
+    g_autoptr(GError) error = NULL;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        FILE *stream = fopen(path, "w");
+        if (!stream || fputs(text, stream) < 0 || fclose(stream) != 0)
+            fatal("cannot write '%s': %s", path, g_strerror(errno));
+    } else if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
+                                         &error)) {
+        fatal("%s", error->message);
+    }
 }
 
 char *file_read(const char *directory, const char *name)

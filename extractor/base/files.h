@@ -19,3 +19,5 @@ char *file_write(const char *directory, const char *name, const char *text);
 void file_put(const char *directory, const char *name, const char *text);
 // The contents of directory/name, which the caller frees.
 char *file_read(const char *directory, const char *name);
+// Replaces a file of the user's whole or not at all. A pipe, a device or a link is written to.
+void file_replace(const char *path, const char *text);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -88,6 +89,12 @@ void tool_set_variable(Tool *tool, const char *name, const char *value)
         value ? g_environ_setenv(before, name, value, TRUE) : g_environ_unsetenv(before, name);
 }
 
+void tool_set_wait_status(Tool *tool, int status)
+{
+    tool->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    tool->status = tool->signal ? SIGNAL_STATUS_BASE + tool->signal : WEXITSTATUS(status);
+}
+
 static bool spawn(Tool *tool, GSpawnFlags flags, GSpawnChildSetupFunc setup, char **out, char **err)
 {
     g_autoptr(GError) error = NULL;
@@ -97,8 +104,7 @@ static bool spawn(Tool *tool, GSpawnFlags flags, GSpawnChildSetupFunc setup, cha
                       flags | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, setup, tool, out, err, &status,
                       &error))
         fatal("%s", error->message);
-    tool->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    tool->status = tool->signal ? SIGNAL_STATUS_BASE + tool->signal : WEXITSTATUS(status);
+    tool_set_wait_status(tool, status);
     return tool->status == 0;
 }
 
@@ -128,4 +134,11 @@ void tool_run_or_die(Tool *tool)
 bool tool_run_attached(Tool *tool)
 {
     return spawn(tool, G_SPAWN_CHILD_INHERITS_STDIN, limit_child, NULL, NULL);
+}
+
+void shell_append_word(GString *line, const char *word)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
+    g_autofree char *quoted = *word && !word[strspn(word, plain)] ? NULL : g_shell_quote(word);
+    g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted ? quoted : word);
 }

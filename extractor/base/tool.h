@@ -47,3 +47,8 @@ bool tool_run(Tool *tool);
 void tool_run_or_die(Tool *tool);
 // Runs it on our own standard input, output and error. It is killed if we are.
 bool tool_run_attached(Tool *tool);
+// For a caller that has waited for it itself.
+void tool_set_wait_status(Tool *tool, int status);
+
+// Adds a word to a command line that is shown to the user, quoted if a shell would need that.
+void shell_append_word(GString *line, const char *word);

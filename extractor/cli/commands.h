@@ -12,3 +12,4 @@ ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags);
 ExitStatus command_extract(const Options *options, json_t *result, Diags *diags);
 ExitStatus command_check(const Options *options, json_t *result, Diags *diags);
 ExitStatus command_synth(const Options *options, json_t *result, Diags *diags);
+ExitStatus command_new(char **argv, json_t *result, Diags *diags);

@@ -1,4 +1,5 @@
 // `hwkit extract`, and `hwkit check`, which does the same work and keeps none of it.
+#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/hardware.h"
 #include "cli/outcome.h"
@@ -78,6 +79,29 @@ static bool write_folders(const GPtrArray *folders, Diags *diags)
     return diags->error_count == 0;
 }
 
+static void append_make_path(GString *rule, const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    for (const char *c = absolute; *c; c++)
+        g_string_append_printf(rule, "%s%c", *c == '$' ? "$" : strchr(" #", *c) ? "\\" : "", *c);
+}
+
+// The rule's target is the file itself, which so stands for all that was written.
+static void write_depfile(const char *path, const Sources *sources)
+{
+    g_autoptr(GString) rule = g_string_new(NULL);
+    append_make_path(rule, path);
+    g_string_append_c(rule, ':');
+    FOR_EACH (char, file, sources->files_read) {
+        if (!g_file_test(file, G_FILE_TEST_EXISTS))
+            continue;
+        g_string_append(rule, " \\\n  ");
+        append_make_path(rule, file);
+    }
+    g_string_append_c(rule, '\n');
+    file_replace(path, rule->str);
+}
+
 static ExitStatus extract(const Options *options, bool writes, json_t *result, Diags *diags)
 {
     g_autoptr(Hardware) hardware = hardware_read(options, diags);
@@ -90,6 +114,8 @@ static ExitStatus extract(const Options *options, bool writes, json_t *result, D
         g_ptr_array_add(folders, composite_folder(composite, hardware, options));
     if (writes && !write_folders(folders, diags))
         return STATUS_REFUSED;
+    if (options->depfile)
+        write_depfile(options->depfile, hardware->sources);
 
     outcome_flush(diags, result);
     json_t *reports = json_array();

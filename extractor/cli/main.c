@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "cli/output.h"
+#include "regress/commands.h"
 
 #include <locale.h>
 
@@ -10,14 +11,17 @@ typedef struct {
     const char *summary;
     unsigned option_groups;
     ExitStatus (*run)(const Options *options, json_t *result, Diags *diags);
+    ExitStatus (*run_own)(char **argv, json_t *result, Diags *diags); // parses its own options
 } Command;
 
 static const Command commands[] = {
-    {"sim", "Build and run the testbench", TAKES_RUN | TAKES_LEVELS, command_sim},
-    {"extract", "Write each block's C and Verilog", TAKES_OUTPUT, command_extract},
-    {"cosim", "Run the RTL against the model", TAKES_RUN | TAKES_RTL, command_cosim},
-    {"check", "Report every problem and write nothing", 0, command_check},
-    {"synth", "Measure area and timing with Yosys and nextpnr", 0, command_synth},
+    {"sim", "Build and run the testbench", TAKES_RUN | TAKES_LEVELS, .run = command_sim},
+    {"extract", "Write each block's C and Verilog", TAKES_OUTPUT, .run = command_extract},
+    {"cosim", "Run the RTL against the model", TAKES_RUN | TAKES_RTL, .run = command_cosim},
+    {"check", "Report every problem and write nothing", 0, .run = command_check},
+    {"synth", "Measure area and timing with Yosys and nextpnr", 0, .run = command_synth},
+    {"regress", "Run tests across seeds, stall rates and parameters", .run_own = command_regress},
+    {"new", "Start a CMake project", .run_own = command_new},
 };
 
 static void print_usage(FILE *stream)
@@ -62,7 +66,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     json_auto_t *result = json_object();
     g_auto(Options) options = {0};
     const Command *command = find_command(argv[1], diags);
-    if (command)
+    if (command && command->run)
         options_parse(&options, argv, command->option_groups, command->summary, diags);
     if (command && (command->option_groups & TAKES_RUN))
         json_object_update_new(
@@ -72,9 +76,11 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     outcome_guard(output_check_report_path("--json", json_path, diags) ? json_path : NULL);
     output_check_report_path("--transfers", options.transfers_file, diags);
     output_check_report_path("--profile", options.profile_file, diags);
+    output_check_report_path("--depfile", options.depfile, diags);
     ExitStatus status = STATUS_REFUSED;
     if (command && diags->error_count == 0)
-        status = command->run(&options, result, diags);
+        status = command->run ? command->run(&options, result, diags)
+                              : command->run_own(argv, result, diags);
     outcome_flush(diags, result);
     return (int)outcome_finish(status, result);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_CLOCK_NS = 10, SLOWEST_CLOCK_NS = 1000000, HIGHEST_STALL_PERCENT = 99 };
+enum { DEFAULT_CLOCK_NS = 10, SLOWEST_CLOCK_NS = 1000000 };
 
 static const SourcePos nowhere;
 
@@ -26,6 +26,11 @@ static const char *level_of(const char *choice)
 {
     const char *equals = strrchr(choice, '=');
     return equals ? equals + 1 : choice;
+}
+
+bool options_write_reports(const Options *options)
+{
+    return options->transfers_file || options->profile_file || options->compile.dump_directory;
 }
 
 bool options_name_instances(const Options *options)
@@ -65,7 +70,7 @@ static char **own_arguments(Options *options, char **argv)
     g_autoptr(GStrvBuilder) own = g_strv_builder_new();
     for (argv++; *argv && !g_str_equal(*argv, "--"); argv++) {
         const char *word = *argv;
-        if (word[0] == '-' && word[1] && strchr("IDo", word[1]) && word[2])
+        if (word[0] == '-' && word[1] && strchr("IDojR", word[1]) && word[2])
             g_strv_builder_add_many(own, (char[]){'-', word[1], '\0'}, word + 2, NULL);
         else
             g_strv_builder_add(own, word);
@@ -75,45 +80,47 @@ static char **own_arguments(Options *options, char **argv)
     return g_strv_builder_end(own);
 }
 
-// Every value is declared a file name, which GLib leaves as bytes whatever the locale.
-#define VALUE(name, letter, target, help, placeholder) \
-    {name, letter, 0, G_OPTION_ARG_FILENAME, (void *)(target), help, placeholder}
-#define LIST(name, letter, target, help, placeholder) \
-    {name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)(target), help, placeholder}
-#define FLAG(name, target, help) {name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL}
-
 static void declare_options(GOptionContext *context, Options *options, unsigned groups,
                             char **clock, char **json)
 {
     const GOptionEntry common[] = {
-        LIST("include", 'I', &options->source.include_dirs, "Look for headers in DIR", "DIR"),
-        LIST("define", 'D', &options->source.defines, "Define a macro", "NAME[=VALUE]"),
-        VALUE("top", 0, &options->source.top, "One component, or a plain C function", "NAME"),
-        VALUE("clock", 0, clock, "Clock period (default 10)", "NS"),
-        VALUE("device", 0, &options->compile.device, "xc7 (the default) or ice40", "NAME"),
-        VALUE("json", 0, json, "Write the result as one JSON object", "FILE"),
-        VALUE("dump-ir", 0, &options->compile.dump_directory, "Write the IR after each pass",
-              "DIR"),
-        LIST(G_OPTION_REMAINING, 0, &options->source.files, NULL, NULL),
+        OPTION_LIST("include", 'I', &options->source.include_dirs, "Look for headers in DIR",
+                    "DIR"),
+        OPTION_LIST("define", 'D', &options->source.defines, "Define a macro", "NAME[=VALUE]"),
+        OPTION_VALUE("top", 0, &options->source.top, "One component, or a plain C function",
+                     "NAME"),
+        OPTION_VALUE("clock", 0, clock, "Clock period (default 10)", "NS"),
+        OPTION_VALUE("device", 0, &options->compile.device, "xc7 (the default) or ice40", "NAME"),
+        OPTION_VALUE("json", 0, json, "Write the result as one JSON object", "FILE"),
+        OPTION_VALUE("dump-ir", 0, &options->compile.dump_directory, "Write the IR after each pass",
+                     "DIR"),
+        OPTION_LIST(G_OPTION_REMAINING, 0, &options->source.files, NULL, NULL),
         G_OPTION_ENTRY_NULL};
-    const GOptionEntry output[] = {
-        VALUE("output", 'o', &options->output_directory, "Write here (default hls_out)", "DIR"),
-        G_OPTION_ENTRY_NULL};
+    const GOptionEntry output[] = {OPTION_VALUE("output", 'o', &options->output_directory,
+                                                "Write here (default hls_out)", "DIR"),
+                                   OPTION_VALUE("depfile", 0, &options->depfile,
+                                                "List the files read, as a Make rule", "FILE"),
+                                   G_OPTION_ENTRY_NULL};
     const GOptionEntry run[] = {
-        VALUE("seed", 0, &options->seed, "Seed of stalls, junk and power-up (default 1)", "N"),
-        VALUE("stall", 0, &options->stall, "How often each channel stalls", "PERCENT"),
-        VALUE("max-cycles", 0, &options->max_cycles, "Cycles without progress that are a hang",
-              "N"),
-        VALUE("transfers", 0, &options->transfers_file, "Log every port transfer", "FILE"),
+        OPTION_VALUE("seed", 0, &options->seed, "Seed of stalls, junk and power-up (default 1)",
+                     "N"),
+        OPTION_VALUE("stall", 0, &options->stall, "How often each channel stalls", "PERCENT"),
+        OPTION_VALUE("max-cycles", 0, &options->max_cycles,
+                     "Cycles without progress that are a hang", "N"),
+        OPTION_VALUE("transfers", 0, &options->transfers_file, "Log every port transfer", "FILE"),
+        OPTION_FLAG("build-only", &options->build_only, "Build the testbench and do not run it"),
         G_OPTION_ENTRY_NULL};
     const GOptionEntry levels[] = {
-        LIST("level", 0, &options->levels, "model (the default), timed or rtl", "[INSTANCE=]LEVEL"),
-        VALUE("profile", 0, &options->profile_file, "Write where the cycles went", "FILE"),
+        OPTION_LIST("level", 0, &options->levels, "model (the default), timed or rtl",
+                    "[INSTANCE=]LEVEL"),
+        OPTION_VALUE("profile", 0, &options->profile_file, "Write where the cycles went", "FILE"),
         G_OPTION_ENTRY_NULL};
     const GOptionEntry rtl[] = {
-        LIST("rtl", 0, &options->rtl_files, "Use this Verilog in place of the generated", "FILE"),
-        FLAG("timed", &options->check_timed, "Also hold the timed level against the RTL"),
-        FLAG("no-diagnosis", &options->no_diagnosis, "Do not rerun the testbench after a mismatch"),
+        OPTION_LIST("rtl", 0, &options->rtl_files, "Use this Verilog in place of the generated",
+                    "FILE"),
+        OPTION_FLAG("timed", &options->check_timed, "Also hold the timed level against the RTL"),
+        OPTION_FLAG("no-diagnosis", &options->no_diagnosis,
+                    "Do not rerun the testbench after a mismatch"),
         G_OPTION_ENTRY_NULL};
 
     g_option_context_add_main_entries(context, common, NULL);
@@ -127,8 +134,8 @@ static void declare_options(GOptionContext *context, Options *options, unsigned 
         g_option_context_add_main_entries(context, run, NULL);
 }
 
-static void check_number(const char *option, const char *text, uint64_t least, uint64_t most,
-                         Diags *diags)
+void options_check_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                          Diags *diags)
 {
     if (text && !g_ascii_string_to_unsigned(text, 10, least, most, NULL, NULL))
         diag_error(diags, "usage", nowhere,
@@ -180,9 +187,9 @@ static void check(Options *options, unsigned groups, Diags *diags)
     if (!device_find(options->compile.device))
         diag_error(diags, "usage", nowhere, "--device takes xc7 or ice40, not '%s'",
                    options->compile.device);
-    check_number("--seed", options->seed, 0, UINT64_MAX, diags);
-    check_number("--stall", options->stall, 0, HIGHEST_STALL_PERCENT, diags);
-    check_number("--max-cycles", options->max_cycles, 1, UINT64_MAX, diags);
+    options_check_number("--seed", options->seed, 0, UINT64_MAX, diags);
+    options_check_number("--stall", options->stall, 0, HIGHEST_STALL_PERCENT, diags);
+    options_check_number("--max-cycles", options->max_cycles, 1, UINT64_MAX, diags);
     check_levels(options, diags);
     if (options->testbench_arguments && !(groups & TAKES_RUN))
         diag_error(diags, "usage", nowhere, "only sim and cosim take arguments after '--'");
@@ -223,16 +230,53 @@ bool options_parse(Options *options, char **argv, unsigned groups, const char *s
     return diags->error_count == 0;
 }
 
+char **options_parse_own(char **argv, const char *usage, const char *summary,
+                         const GOptionEntry *entries, Diags *diags)
+{
+    g_autofree char *json = NULL;
+    const GOptionEntry common[] = {
+        OPTION_VALUE("json", 0, &json, "Write the result as one JSON object", "FILE"),
+        G_OPTION_ENTRY_NULL};
+    g_autofree char *name = g_strconcat("hwkit ", argv[1], NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_option_context_set_summary(context, summary);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, common, NULL);
+
+    g_auto(Options) aside = {0};
+    g_auto(GStrv) own = own_arguments(&aside, argv);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse_strv(context, &own, &error)) {
+        diag_error(diags, "usage", nowhere, "%s", error->message);
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) rest = g_strv_builder_new();
+    g_strv_builder_addv(rest, (const char **)own + 1);
+    if (aside.testbench_arguments) {
+        g_strv_builder_add(rest, "--");
+        g_strv_builder_addv(rest, (const char **)aside.testbench_arguments);
+    }
+    return g_strv_builder_end(rest);
+}
+
 void options_clear(Options *options)
 {
     char **lists[] = {options->source.files,   options->source.include_dirs,
                       options->source.defines, options->rtl_files,
                       options->levels,         options->testbench_arguments,
                       options->command_line};
-    const char *values[] = {
-        options->source.top,       options->compile.device, options->compile.dump_directory,
-        options->output_directory, options->seed,           options->stall,
-        options->max_cycles,       options->transfers_file, options->profile_file};
+    const char *values[] = {options->source.top,
+                            options->compile.device,
+                            options->compile.dump_directory,
+                            options->output_directory,
+                            options->depfile,
+                            options->seed,
+                            options->stall,
+                            options->max_cycles,
+                            options->transfers_file,
+                            options->profile_file};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)

@@ -95,16 +95,21 @@ static bool write_result(const char *text)
     return g_file_set_contents(result_path, text, -1, NULL);
 }
 
+char *outcome_json(ExitStatus status, json_t *result)
+{
+    json_auto_t *object =
+        json_pack("{si sb si}", "version", 1, "pass", status == STATUS_PASSED, "status", status);
+    json_object_update_missing(object, result);
+    g_autofree char *body = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    return g_strconcat(body, "\n", NULL);
+}
+
 ExitStatus outcome_finish(ExitStatus status, json_t *result)
 {
     finished = true;
     if (!result_path)
         return status;
-    json_auto_t *object =
-        json_pack("{si sb si}", "version", 1, "pass", status == STATUS_PASSED, "status", status);
-    json_object_update_missing(object, result);
-    g_autofree char *body = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
-    g_autofree char *text = g_strconcat(body, "\n", NULL);
+    g_autofree char *text = outcome_json(status, result);
     if (write_result(text))
         return status;
     fprintf(stderr, "hwkit: error: cannot write '%s'\n", result_path);

@@ -13,7 +13,9 @@ void outcome_guard(const char *json_path);
 // Prints the messages collected so far, moves them into `result`, and empties `diags`.
 void outcome_flush(Diags *diags, json_t *result);
 
-// Writes `result` with the verdict added, and returns the status to exit with.
+// `result` with the verdict added, as text that the caller frees.
+char *outcome_json(ExitStatus status, json_t *result);
+// Writes that, and returns the status to exit with.
 ExitStatus outcome_finish(ExitStatus status, json_t *result);
 
 // Users' text as a JSON string; bytes that are not UTF-8 become replacement characters.

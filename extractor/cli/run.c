@@ -4,12 +4,9 @@
 
 #include <string.h>
 
-static void append_word(GString *line, const char *word)
-{
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
-    g_autofree char *quoted = *word && !word[strspn(word, plain)] ? NULL : g_shell_quote(word);
-    g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted ? quoted : word);
-}
+#define COSIM_STALL_PERCENT "30"
+
+static const SourcePos nowhere;
 
 // The command line, with the seed spelled out.
 static char *repeat_command(const Options *options)
@@ -17,11 +14,11 @@ static char *repeat_command(const Options *options)
     GString *line = g_string_new(NULL);
     char **word = options->command_line;
     for (; *word && !g_str_equal(*word, "--"); word++)
-        append_word(line, *word);
+        shell_append_word(line, *word);
     if (!options->seed)
         g_string_append(line, " --seed 1");
     for (; *word; word++)
-        append_word(line, *word);
+        shell_append_word(line, *word);
     return g_string_free(line, FALSE);
 }
 
@@ -54,9 +51,22 @@ static json_t *read_figures(const char *text)
     return figures;
 }
 
-Run *run_testbench(const char *program, const Options *options, RunPlan plan)
+RunPlan run_plan_for(const Options *options, bool is_cosim)
 {
-    g_autoptr(TempDir) work = temp_dir_new();
+    RunPlan plan = {.levels = "rtl",
+                    .compares = is_cosim,
+                    .stall = is_cosim && !options->stall ? COSIM_STALL_PERCENT : options->stall,
+                    .transfers = options->transfers_file,
+                    .profile = options->profile_file};
+    if (!is_cosim) {
+        g_autofree char *levels = options->levels ? g_strjoinv(",", options->levels) : NULL;
+        plan.levels = g_intern_string(levels);
+    }
+    return plan;
+}
+
+Tool *run_prepare(const char *program, const Options *options, RunPlan plan, const char *work)
+{
     g_autofree char *result_path = file_write(work, "result", "");
     g_autofree char *command = repeat_command(options);
     Tool *process = tool_new(program, "hwkit");
@@ -71,6 +81,21 @@ Run *run_testbench(const char *program, const Options *options, RunPlan plan)
         tool_set_variable(process, "HWKIT_PROGRESS_LIMIT", options->max_cycles);
     set_report_file(process, "HWKIT_TRANSFERS", plan.transfers);
     set_report_file(process, "HWKIT_PROFILE", plan.profile);
+    return process;
+}
+
+Run *run_collect(Tool *process, const char *work)
+{
+    g_autofree char *report = file_read(work, "result");
+    Run *run = g_new(Run, 1);
+    *run = (Run){process, read_figures(report)};
+    return run;
+}
+
+Run *run_testbench(const char *program, const Options *options, RunPlan plan)
+{
+    g_autoptr(TempDir) work = temp_dir_new();
+    Tool *process = run_prepare(program, options, plan, work);
     if (plan.is_rerun) {
         tool_set_variable(process, "ASAN_OPTIONS", "detect_leaks=0:halt_on_error=0");
         process->cpu_seconds = plan.cpu_seconds;
@@ -78,11 +103,7 @@ Run *run_testbench(const char *program, const Options *options, RunPlan plan)
     } else {
         tool_run_attached(process);
     }
-
-    g_autofree char *report = file_read(work, "result");
-    Run *run = g_new(Run, 1);
-    *run = (Run){process, read_figures(report)};
-    return run;
+    return run_collect(process, work);
 }
 
 void run_free(Run *run)
@@ -95,4 +116,32 @@ void run_free(Run *run)
 json_int_t run_figure(const Run *run, const char *key)
 {
     return json_integer_value(json_object_get(run->figures, key));
+}
+
+static ExitStatus verdict_of(const Run *run, Diags *diags)
+{
+    json_int_t reported = run_figure(run, "status");
+    if (reported) // the runtime has said why
+        return reported == STATUS_REFUSED ? STATUS_REFUSED : STATUS_FAILED;
+    if (run->process->signal)
+        diag_error(diags, "testbench", nowhere, "the testbench was ended by signal %d (%s)",
+                   run->process->signal, g_strsignal(run->process->signal));
+    else if (run->process->status)
+        diag_error(diags, "testbench", nowhere, "the testbench returned %d", run->process->status);
+    return run->process->status ? STATUS_FAILED : STATUS_PASSED;
+}
+
+ExitStatus run_verdict(const Run *run, RunPlan plan, json_t *result, Diags *diags)
+{
+    static const char *const keys[] = {"launches", "cycles", "end_time_ps"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set_new(result, keys[i], json_integer(run_figure(run, keys[i])));
+    if (plan.compares)
+        json_object_set_new(result, "compared", json_integer(run_figure(run, "compared")));
+    ExitStatus status = verdict_of(run, diags);
+    if (status != STATUS_PASSED || !plan.compares || run_figure(run, "compared"))
+        return status;
+    diag_hint(diag_error(diags, "nothing-compared", nowhere, "the co-simulation compared nothing"),
+              "the testbench must call the function, start the component or send it words");
+    return STATUS_FAILED;
 }

@@ -20,9 +20,18 @@ typedef struct {
     json_t *figures; // an integer for each key that the runtime reported
 } Run;
 
+// What `hwkit cosim`, or else `hwkit sim`, does with these options. Its strings are theirs.
+RunPlan run_plan_for(const Options *options, bool is_cosim);
+
 Run *run_testbench(const char *program, const Options *options, RunPlan plan);
+// The same in two halves, for a caller that starts the process itself. `work` is a directory.
+Tool *run_prepare(const char *program, const Options *options, RunPlan plan, const char *work);
+Run *run_collect(Tool *process, const char *work);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 // 0 if it was not reported.
 json_int_t run_figure(const Run *run, const char *key);
+// Adds the figures that --json gives to `result`, and says why the run failed, unless it has
+// itself.
+ExitStatus run_verdict(const Run *run, RunPlan plan, json_t *result, Diags *diags);

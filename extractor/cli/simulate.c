@@ -6,28 +6,12 @@
 
 #include <string.h>
 
-#define COSIM_STALL_PERCENT "30"
-
 static const SourcePos nowhere;
 
-static ExitStatus verdict_of(const Run *run, Diags *diags)
+static ExitStatus built(const char *program, json_t *result)
 {
-    json_int_t reported = run_figure(run, "status");
-    if (reported) // the runtime has said why
-        return reported == STATUS_REFUSED ? STATUS_REFUSED : STATUS_FAILED;
-    if (run->process->signal)
-        diag_error(diags, "testbench", nowhere, "the testbench was ended by signal %d (%s)",
-                   run->process->signal, g_strsignal(run->process->signal));
-    else if (run->process->status)
-        diag_error(diags, "testbench", nowhere, "the testbench returned %d", run->process->status);
-    return run->process->status ? STATUS_FAILED : STATUS_PASSED;
-}
-
-static void copy_figures(const Run *run, json_t *result)
-{
-    static const char *const keys[] = {"launches", "cycles", "end_time_ps"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_object_set_new(result, keys[i], json_integer(run_figure(run, keys[i])));
+    json_object_set_new(result, "program", outcome_text(program));
+    return program ? STATUS_PASSED : STATUS_REFUSED;
 }
 
 static ExitStatus announce(ExitStatus status, const char *command, const Run *run)
@@ -62,17 +46,12 @@ ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
                      (options->transfers_file || options->profile_file || options->max_cycles);
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
-    if (!program)
-        return STATUS_REFUSED;
+    if (!program || options->build_only)
+        return built(program, result);
 
-    g_autofree char *levels = options->levels ? g_strjoinv(",", options->levels) : NULL;
-    RunPlan plan = {.levels = levels,
-                    .stall = options->stall,
-                    .transfers = options->transfers_file,
-                    .profile = options->profile_file};
+    RunPlan plan = run_plan_for(options, false);
     g_autoptr(Run) run = run_testbench(program, options, plan);
-    copy_figures(run, result);
-    ExitStatus status = verdict_of(run, diags);
+    ExitStatus status = run_verdict(run, plan, result, diags);
     if (status == STATUS_PASSED && !instances_exist(options, run, diags))
         return STATUS_REFUSED;
     if (run_figure(run, "overlaps") && !rerun_to_check_overlap(options, build, plan, diags))
@@ -86,27 +65,16 @@ ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
     build.has_timed = build.observes = options->check_timed;
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
-    if (!program)
-        return STATUS_REFUSED;
+    if (!program || options->build_only)
+        return built(program, result);
 
-    RunPlan plan = {.levels = "rtl",
-                    .compares = true,
-                    .stall = options->stall ? options->stall : COSIM_STALL_PERCENT,
-                    .transfers = options->transfers_file};
+    RunPlan plan = run_plan_for(options, true);
     g_autoptr(TempDir) work = temp_dir_new();
     g_autofree char *own_log = g_build_filename(work, "transfers", NULL);
     if (options->check_timed && !plan.transfers)
         plan.transfers = own_log;
     g_autoptr(Run) run = run_testbench(program, options, plan);
-    copy_figures(run, result);
-    json_object_set_new(result, "compared", json_integer(run_figure(run, "compared")));
-    ExitStatus status = verdict_of(run, diags);
-    if (status == STATUS_PASSED && !run_figure(run, "compared")) {
-        diag_hint(
-            diag_error(diags, "nothing-compared", nowhere, "the co-simulation compared nothing"),
-            "the testbench must call the function, start the component or send it words");
-        status = STATUS_FAILED;
-    }
+    ExitStatus status = run_verdict(run, plan, result, diags);
     if (run_figure(run, "mismatches") && !options->no_diagnosis)
         json_object_set_new(result, "fault", json_string(rerun_to_diagnose(options, plan)));
     int signal = run->process->signal;

@@ -23,12 +23,16 @@ foreach(name IN LISTS components)
 endforeach()
 add_custom_target(hls_out ${refresh} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
 
-# In these scripts, each function named test_* is a test.
-foreach(script buses cache commands damage schedules)
+# Each function named test_* in the script is a test.
+function(hwkit_script_tests script)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.sh)
   file(STRINGS ${script}.sh functions REGEX "^test_[a-z0-9_]+\\(\\)")
   list(TRANSFORM functions REPLACE "^test_([a-z0-9_]+).*" "\\1")
   foreach(name IN LISTS functions)
     hwkit_script_test(${script}.${name} ${script} ${name})
   endforeach()
+endfunction()
+
+foreach(script buses cache commands damage schedules)
+  hwkit_script_tests(${script})
 endforeach()

@@ -1,0 +1,5 @@
+file(GLOB scripts CONFIGURE_DEPENDS *.sh)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  hwkit_script_tests(${name})
+endforeach()
