@@ -172,7 +172,10 @@ static Delay compare(const Device *device, unsigned width)
 static Delay lookup(const Device *device, unsigned address_bits)
 {
     unsigned direct = MIN(address_bits, device->lut_inputs);
-    return then(logic(device, direct), mux(device, 1U << MIN(address_bits - direct, 24), 1));
+    Delay table = then(fanout(device, 1U << direct), logic(device, direct));
+    // ABC does not see a large table as LUTs and multiplexers, and takes about a level a bit.
+    return then(table,
+                cells(device, address_bits - direct, device->timing->lut[device->lut_inputs]));
 }
 
 Delay device_delay(const Device *device, DelayKind kind, unsigned a, unsigned b)
@@ -196,6 +199,11 @@ Delay device_delay(const Device *device, DelayKind kind, unsigned a, unsigned b)
     case DELAY_REGISTER: return cells(device, 1, timing->flip_flop);
     }
     g_assert_not_reached();
+}
+
+unsigned device_ripple_ps(const Device *device, unsigned bits)
+{
+    return bits * device->timing->carry_bit;
 }
 
 Delay device_budget(const Device *device, unsigned period_ps)

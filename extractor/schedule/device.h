@@ -38,5 +38,8 @@ const Device *device_find(const char *name);
 
 Delay device_delay(const Device *device, DelayKind kind, unsigned a, unsigned b);
 
+// The time that a carry takes to pass so many bits.
+unsigned device_ripple_ps(const Device *device, unsigned bits);
+
 // What one cycle's path may use, DELAY_REGISTER or the RAM's delays included. Both parts bind.
 Delay device_budget(const Device *device, unsigned period_ps);

@@ -6,7 +6,7 @@
 
 #include "schedule/schedule.h"
 
-enum { MAX_RAISES = 6 };
+enum { MAX_RAISES = 6, CARRY_CELL_BITS = 4 };
 
 typedef struct {
     Delay arrival;  // of the result, in its first stage
@@ -15,6 +15,8 @@ typedef struct {
     // arrive.
     unsigned lut_inputs;
     Delay lut_start;
+    // A sum's lowest bit is ready this much sooner, and each next bit one carry later.
+    unsigned head_start_ps;
 } Timing;
 
 typedef struct Resource Resource;
@@ -315,8 +317,8 @@ static Timing pack_lut(const Placer *placer, const Op *op, Timing plain, const T
                                                                                        : plain;
 }
 
-// When the op's work would end in its present stage.
-static Timing time_op(const Placer *placer, const Op *op)
+// As if no bit of an operand were ready before its last.
+static Timing time_whole_words(const Placer *placer, const Op *op)
 {
     Timing timing = {.lut_start = register_delay(placer->design)}, latest = {0};
     unsigned varying = 0;
@@ -339,6 +341,46 @@ static Timing time_op(const Placer *placer, const Op *op)
         op->kind == OP_SELECT && op->width > 1 &&
         delay_within(latest.arrival, timing_in(placer, op->args[0], op->stage).arrival);
     return latest.lut_inputs && !is_condition ? pack_lut(placer, op, timing, &latest) : timing;
+}
+
+// How long before `start` the lowest bits of all operands are ready.
+static unsigned operands_head_start(const Placer *placer, const Op *op, Delay start, unsigned most)
+{
+    for (unsigned i = 0; i < op->arg_count; i++) {
+        Timing input = timing_in(placer, op->args[i], op->stage);
+        if (!delay_within(input.arrival, start))
+            return 0;
+        unsigned early =
+            MIN(start.cell_ps - input.arrival.cell_ps, start.total_ps - input.arrival.total_ps);
+        most = MIN(most, early + input.head_start_ps);
+    }
+    return most;
+}
+
+// When the op's work would end in its present stage. The carries of chained sums ripple together,
+// also through bitwise logic.
+static Timing time_op(const Placer *placer, const Op *op)
+{
+    const Device *device = placer->design->device;
+    Timing timing = time_whole_words(placer, op);
+    unsigned ripple = device_ripple_ps(device, op->width - MIN(op->width, CARRY_CELL_BITS));
+    timing.head_start_ps = 0;
+    if (op->kind == OP_ADD || op->kind == OP_SUB) {
+        unsigned overlap = operands_head_start(placer, op, timing.lut_start, ripple);
+        timing.arrival =
+            (Delay){timing.arrival.cell_ps - overlap, timing.arrival.total_ps - overlap};
+        timing.head_start_ps = ripple;
+    } else if (op->kind == OP_SLICE) {
+        unsigned whole = timing_in(placer, op->args[0], op->stage).head_start_ps;
+        timing.head_start_ps =
+            MIN(ripple, whole - MIN(whole, device_ripple_ps(device, op->immediate)));
+    } else if (op_is_bitwise(op) || op_has(op, TRAIT_WIRING)) {
+        Delay latest = {0};
+        for (unsigned i = 0; i < op->arg_count; i++)
+            latest = delay_max(latest, timing_in(placer, op->args[i], op->stage).arrival);
+        timing.head_start_ps = operands_head_start(placer, op, latest, ripple);
+    }
+    return timing;
 }
 
 static bool starts_from_registers(const Placer *placer, const Op *op)
