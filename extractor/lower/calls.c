@@ -8,7 +8,13 @@
 
 // In instruction_weight's units. A helper is shared when it is large and its copies would add much.
 // Sharing keeps a loop from being pipelined, so helpers in loops are copied more readily.
-enum { SHARED_SIZE = 40, SHARED_GROWTH = 400, SHARED_GROWTH_IN_LOOPS = 2000 };
+// A helper with loops of its own brings registers and control to each copy, so it is shared sooner.
+enum {
+    SHARED_SIZE = 40,
+    SHARED_GROWTH = 400,
+    SHARED_GROWTH_IN_LOOPS = 2000,
+    SHARED_GROWTH_WITH_LOOPS = 120
+};
 
 void link_library_calls(Program *program)
 {
@@ -180,6 +186,8 @@ static bool is_shared(const Program *program, const Callee *callee)
         return false;
     double growth =
         callee->has_loops || callee->called_outside_loops ? SHARED_GROWTH : SHARED_GROWTH_IN_LOOPS;
+    if (callee->has_loops && callee->called_outside_loops)
+        growth = SHARED_GROWTH_WITH_LOOPS;
     return callee->size >= SHARED_SIZE && (callee->copies - 1) * callee->size >= growth;
 }
 

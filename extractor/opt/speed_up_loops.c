@@ -10,6 +10,9 @@ enum {
     MAX_FORWARD_DEPTH = 4,
     MAX_FLATTENED = 4,
     SMALL_EPILOGUE = 12,
+    // In region_weight's units: what a change may add freely, and what it must halve the time for.
+    FREE_GROWTH = 64,
+    DEAR_GROWTH = 1000,
 };
 
 // A change has to gain this much, since each costs area.
@@ -71,7 +74,9 @@ static void exchange(Candidate *a, Candidate *b)
 
 static bool keep_if_better(Candidate *best, Candidate *tried)
 {
-    bool is_better = cost(tried) < WORTHWHILE * cost(best);
+    double growth = (double)region_weight(tried->loop) - region_weight(best->loop);
+    double price = 1 + MAX(growth - FREE_GROWTH, 0) / DEAR_GROWTH;
+    bool is_better = price * cost(tried) < WORTHWHILE * cost(best);
     if (is_better)
         exchange(best, tried);
     return is_better;
