@@ -63,6 +63,8 @@ module fir_core (
     wire [31:0] hw_mul_25x18_32_13_result;
     wire [31:0] hw_mul_25x18_32_14_result;
     wire [31:0] hw_mul_25x18_32_15_result;
+    reg [15:0] hwkit;
+    reg [15:0] hwkit_2;
     reg [15:0] held;
     reg [15:0] held_2;
     reg [15:0] held_3;
@@ -76,9 +78,7 @@ module fir_core (
     reg [15:0] held_11;
     reg [15:0] held_12;
     reg [15:0] held_13;
-    reg [15:0] held_14;
-    reg [15:0] held_15;
-    reg [31:0] storemerge;
+    reg [31:0] count_2;
     reg [15:0] delay_14;
     reg [15:0] delay_13;
     reg [15:0] delay_12;
@@ -94,22 +94,22 @@ module fir_core (
     reg [15:0] delay_2;
     reg [15:0] delay_1;
     reg [15:0] delay_0;
-    reg [15:0] conv;
-    reg [15:0] conv_2;
-    reg [15:0] conv_3;
-    reg [15:0] conv_4;
-    reg [15:0] conv_5;
-    reg [15:0] conv_6;
-    reg [15:0] conv_7;
-    reg [15:0] conv_8;
-    reg [15:0] conv_9;
-    reg [15:0] conv_10;
-    reg [15:0] conv_11;
-    reg [15:0] conv_12;
-    reg [15:0] conv_13;
-    reg [15:0] conv_14;
-    reg [15:0] conv_15;
-    reg [15:0] conv_16;
+    reg [15:0] sext;
+    reg [15:0] taps_2;
+    reg [15:0] tr;
+    reg [15:0] tr_2;
+    reg [15:0] tr_3;
+    reg [15:0] tr_4;
+    reg [15:0] tr_5;
+    reg [15:0] tr_6;
+    reg [15:0] tr_7;
+    reg [15:0] tr_8;
+    reg [15:0] tr_9;
+    reg [15:0] tr_10;
+    reg [15:0] tr_11;
+    reg [15:0] tr_12;
+    reg [15:0] tr_13;
+    reg [15:0] tr_14;
     reg start_in0;
     reg loop_in0;
     wire loop_leaves0;
@@ -117,24 +117,22 @@ module fir_core (
     wire loop_leaves1;
     reg loop_in2;
     wire loop_leaves2;
-    reg loop_in3;
-    wire loop_leaves3;
-    wire [15:0] sext;
-    wire [15:0] conv_17;
-    wire [15:0] conv_18;
-    wire [15:0] conv_19;
-    wire [15:0] conv_20;
-    wire [15:0] conv_21;
-    wire [15:0] conv_22;
-    wire [15:0] conv_23;
-    wire [15:0] conv_24;
-    wire [15:0] conv_25;
-    wire [15:0] conv_26;
-    wire [15:0] conv_27;
-    wire [15:0] conv_28;
-    wire [15:0] conv_29;
-    wire [15:0] conv_30;
-    wire [15:0] conv_31;
+    wire [15:0] sext_2;
+    wire [15:0] conv;
+    wire [15:0] conv_2;
+    wire [15:0] conv_3;
+    wire [15:0] conv_4;
+    wire [15:0] conv_5;
+    wire [15:0] conv_6;
+    wire [15:0] conv_7;
+    wire [15:0] conv_8;
+    wire [15:0] conv_9;
+    wire [15:0] conv_10;
+    wire [15:0] conv_11;
+    wire [15:0] conv_12;
+    wire [15:0] conv_13;
+    wire [15:0] conv_14;
+    wire [15:0] conv_15;
     wire [16:0] in_word;
     wire [15:0] in;
     wire in_2;
@@ -186,191 +184,174 @@ module fir_core (
     wire [31:0] sum_14;
     wire [31:0] sum_15;
     wire [32:0] in_3;
-    wire [31:0] inc31;
+    wire [31:0] count_3;
     wire not_2;
-    reg [31:0] hw_mul_25x18_32_14_result_s2;
-    reg [31:0] hw_mul_25x18_32_15_result_s2;
-    reg [31:0] hw_mul_25x18_32_12_result_s2;
-    reg [31:0] hw_mul_25x18_32_13_result_s2;
-    reg [31:0] hw_mul_25x18_32_10_result_s2;
-    reg [31:0] hw_mul_25x18_32_11_result_s2;
-    reg [31:0] hw_mul_25x18_32_8_result_s2;
-    reg [31:0] hw_mul_25x18_32_9_result_s2;
-    reg [31:0] hw_mul_25x18_32_6_result_s2;
-    reg [31:0] hw_mul_25x18_32_7_result_s2;
-    reg [31:0] hw_mul_25x18_32_4_result_s2;
-    reg [31:0] hw_mul_25x18_32_5_result_s2;
-    reg [31:0] hw_mul_25x18_32_2_result_s2;
-    reg [31:0] hw_mul_25x18_32_3_result_s2;
-    reg [31:0] hw_mul_25x18_32_0_result_s2;
-    reg [31:0] hw_mul_25x18_32_1_result_s2;
-    reg [31:0] sum_13_s3;
-    reg [31:0] sum_14_s3;
+    reg [31:0] sum_9_s2;
+    reg [31:0] sum_10_s2;
+    reg [31:0] sum_11_s2;
+    reg [31:0] sum_12_s2;
     reg in_2_s1;
     reg in_2_s2;
-    reg in_2_s3;
     reg in_done;
     wire in_read;
     reg [16:0] in_word_kept;
     wire out_write;
-    wire loop_held3;
+    wire loop_held2;
     wire loop_held0;
-    reg [31:0] inc31_s1;
-    reg [31:0] inc31_s2;
-    reg [31:0] inc31_s3;
+    reg [31:0] count_3_s1;
+    reg [31:0] count_3_s2;
     wire loop_stops;
     reg idle;
 
     // Region start: 1 cycle // fir.c:16
-    assign sext = taps[15:0]; // fir.c:16
-    assign conv_17 = taps[31:16]; // fir.c:16
-    assign conv_18 = taps[47:32]; // fir.c:16
-    assign conv_19 = taps[63:48]; // fir.c:16
-    assign conv_20 = taps[79:64]; // fir.c:16
-    assign conv_21 = taps[95:80]; // fir.c:16
-    assign conv_22 = taps[111:96]; // fir.c:16
-    assign conv_23 = taps[127:112]; // fir.c:16
-    assign conv_24 = taps[143:128]; // fir.c:16
-    assign conv_25 = taps[159:144]; // fir.c:16
-    assign conv_26 = taps[175:160]; // fir.c:16
-    assign conv_27 = taps[191:176]; // fir.c:16
-    assign conv_28 = taps[207:192]; // fir.c:16
-    assign conv_29 = taps[223:208]; // fir.c:16
-    assign conv_30 = taps[239:224]; // fir.c:16
-    assign conv_31 = taps[255:240]; // fir.c:16
+    assign sext_2 = taps[15:0]; // fir.c:16
+    assign conv = taps[31:16]; // fir.c:16
+    assign conv_2 = taps[47:32]; // fir.c:16
+    assign conv_3 = taps[63:48]; // fir.c:16
+    assign conv_4 = taps[79:64]; // fir.c:16
+    assign conv_5 = taps[95:80]; // fir.c:16
+    assign conv_6 = taps[111:96]; // fir.c:16
+    assign conv_7 = taps[127:112]; // fir.c:16
+    assign conv_8 = taps[143:128]; // fir.c:16
+    assign conv_9 = taps[159:144]; // fir.c:16
+    assign conv_10 = taps[175:160]; // fir.c:16
+    assign conv_11 = taps[191:176]; // fir.c:16
+    assign conv_12 = taps[207:192]; // fir.c:16
+    assign conv_13 = taps[223:208]; // fir.c:16
+    assign conv_14 = taps[239:224]; // fir.c:16
+    assign conv_15 = taps[255:240]; // fir.c:16
 
-    // Region loop: 4 cycles, a new iteration every 1 // fir.c:19
+    // Region loop: 3 cycles, a new iteration every 1 // fir.c:19
     // Stage 0
     assign in = in_word[15:0]; // fir.c:22
     assign in_2 = in_word[16]; // fir.c:22
     assign mul = {{9{in[15]}}, in}; // fir.c:26
-    assign mul_2 = {{2{conv[15]}}, conv}; // fir.c:26
-    assign mul_3 = {{9{held[15]}}, held}; // fir.c:26
-    assign mul_4 = {{2{conv_2[15]}}, conv_2}; // fir.c:26
-    assign mul_5 = {{9{held_2[15]}}, held_2}; // fir.c:26
-    assign mul_6 = {{2{conv_3[15]}}, conv_3}; // fir.c:26
-    assign mul_7 = {{9{held_3[15]}}, held_3}; // fir.c:26
-    assign mul_8 = {{2{conv_4[15]}}, conv_4}; // fir.c:26
-    assign mul_9 = {{9{held_4[15]}}, held_4}; // fir.c:26
-    assign mul_10 = {{2{conv_5[15]}}, conv_5}; // fir.c:26
-    assign mul_11 = {{9{held_5[15]}}, held_5}; // fir.c:26
-    assign mul_12 = {{2{conv_6[15]}}, conv_6}; // fir.c:26
-    assign mul_13 = {{9{held_6[15]}}, held_6}; // fir.c:26
-    assign mul_14 = {{2{conv_7[15]}}, conv_7}; // fir.c:26
-    assign mul_15 = {{9{held_7[15]}}, held_7}; // fir.c:26
-    assign mul_16 = {{2{conv_8[15]}}, conv_8}; // fir.c:26
-    assign mul_17 = {{9{held_8[15]}}, held_8}; // fir.c:26
-    assign mul_18 = {{2{conv_9[15]}}, conv_9}; // fir.c:26
-    assign mul_19 = {{9{held_9[15]}}, held_9}; // fir.c:26
-    assign mul_20 = {{2{conv_10[15]}}, conv_10}; // fir.c:26
-    assign mul_21 = {{9{held_10[15]}}, held_10}; // fir.c:26
-    assign mul_22 = {{2{conv_11[15]}}, conv_11}; // fir.c:26
-    assign mul_23 = {{9{held_11[15]}}, held_11}; // fir.c:26
-    assign mul_24 = {{2{conv_12[15]}}, conv_12}; // fir.c:26
-    assign mul_25 = {{9{held_12[15]}}, held_12}; // fir.c:26
-    assign mul_26 = {{2{conv_13[15]}}, conv_13}; // fir.c:26
-    assign mul_27 = {{9{held_13[15]}}, held_13}; // fir.c:26
-    assign mul_28 = {{2{conv_14[15]}}, conv_14}; // fir.c:26
-    assign mul_29 = {{9{held_14[15]}}, held_14}; // fir.c:26
-    assign mul_30 = {{2{conv_15[15]}}, conv_15}; // fir.c:26
-    assign mul_31 = {{9{held_15[15]}}, held_15}; // fir.c:26
-    assign mul_32 = {{2{conv_16[15]}}, conv_16}; // fir.c:26
-    assign inc31 = storemerge + 32'd1; // fir.c:19
+    assign mul_2 = {{2{sext[15]}}, sext}; // fir.c:26
+    assign mul_3 = {{9{hwkit[15]}}, hwkit}; // fir.c:26
+    assign mul_4 = {{2{taps_2[15]}}, taps_2}; // fir.c:26
+    assign mul_5 = {{9{hwkit_2[15]}}, hwkit_2}; // fir.c:26
+    assign mul_6 = {{2{tr[15]}}, tr}; // fir.c:26
+    assign mul_7 = {{9{held[15]}}, held}; // fir.c:26
+    assign mul_8 = {{2{tr_2[15]}}, tr_2}; // fir.c:26
+    assign mul_9 = {{9{held_2[15]}}, held_2}; // fir.c:26
+    assign mul_10 = {{2{tr_3[15]}}, tr_3}; // fir.c:26
+    assign mul_11 = {{9{held_3[15]}}, held_3}; // fir.c:26
+    assign mul_12 = {{2{tr_4[15]}}, tr_4}; // fir.c:26
+    assign mul_13 = {{9{held_4[15]}}, held_4}; // fir.c:26
+    assign mul_14 = {{2{tr_5[15]}}, tr_5}; // fir.c:26
+    assign mul_15 = {{9{held_5[15]}}, held_5}; // fir.c:26
+    assign mul_16 = {{2{tr_6[15]}}, tr_6}; // fir.c:26
+    assign mul_17 = {{9{held_6[15]}}, held_6}; // fir.c:26
+    assign mul_18 = {{2{tr_7[15]}}, tr_7}; // fir.c:26
+    assign mul_19 = {{9{held_7[15]}}, held_7}; // fir.c:26
+    assign mul_20 = {{2{tr_8[15]}}, tr_8}; // fir.c:26
+    assign mul_21 = {{9{held_8[15]}}, held_8}; // fir.c:26
+    assign mul_22 = {{2{tr_9[15]}}, tr_9}; // fir.c:26
+    assign mul_23 = {{9{held_9[15]}}, held_9}; // fir.c:26
+    assign mul_24 = {{2{tr_10[15]}}, tr_10}; // fir.c:26
+    assign mul_25 = {{9{held_10[15]}}, held_10}; // fir.c:26
+    assign mul_26 = {{2{tr_11[15]}}, tr_11}; // fir.c:26
+    assign mul_27 = {{9{held_11[15]}}, held_11}; // fir.c:26
+    assign mul_28 = {{2{tr_12[15]}}, tr_12}; // fir.c:26
+    assign mul_29 = {{9{held_12[15]}}, held_12}; // fir.c:26
+    assign mul_30 = {{2{tr_13[15]}}, tr_13}; // fir.c:26
+    assign mul_31 = {{9{held_13[15]}}, held_13}; // fir.c:26
+    assign mul_32 = {{2{tr_14[15]}}, tr_14}; // fir.c:26
+    assign count_3 = count_2 + 32'd1; // fir.c:19
     assign not_2 = ~in_2; // fir.c:19
-    // Stage 2
-    assign sum = hw_mul_25x18_32_14_result_s2 + hw_mul_25x18_32_15_result_s2; // fir.c:26
-    assign sum_2 = hw_mul_25x18_32_12_result_s2 + hw_mul_25x18_32_13_result_s2; // fir.c:26
-    assign sum_3 = hw_mul_25x18_32_10_result_s2 + hw_mul_25x18_32_11_result_s2; // fir.c:26
-    assign sum_4 = hw_mul_25x18_32_8_result_s2 + hw_mul_25x18_32_9_result_s2; // fir.c:26
-    assign sum_5 = hw_mul_25x18_32_6_result_s2 + hw_mul_25x18_32_7_result_s2; // fir.c:26
-    assign sum_6 = hw_mul_25x18_32_4_result_s2 + hw_mul_25x18_32_5_result_s2; // fir.c:26
-    assign sum_7 = hw_mul_25x18_32_2_result_s2 + hw_mul_25x18_32_3_result_s2; // fir.c:26
-    assign sum_8 = hw_mul_25x18_32_0_result_s2 + hw_mul_25x18_32_1_result_s2; // fir.c:26
+    // Stage 1
+    assign sum = hw_mul_25x18_32_14_result + hw_mul_25x18_32_15_result; // fir.c:26
+    assign sum_2 = hw_mul_25x18_32_12_result + hw_mul_25x18_32_13_result; // fir.c:26
+    assign sum_3 = hw_mul_25x18_32_10_result + hw_mul_25x18_32_11_result; // fir.c:26
+    assign sum_4 = hw_mul_25x18_32_8_result + hw_mul_25x18_32_9_result; // fir.c:26
+    assign sum_5 = hw_mul_25x18_32_6_result + hw_mul_25x18_32_7_result; // fir.c:26
+    assign sum_6 = hw_mul_25x18_32_4_result + hw_mul_25x18_32_5_result; // fir.c:26
+    assign sum_7 = hw_mul_25x18_32_2_result + hw_mul_25x18_32_3_result; // fir.c:26
+    assign sum_8 = hw_mul_25x18_32_0_result + hw_mul_25x18_32_1_result; // fir.c:26
     assign sum_9 = sum + sum_2; // fir.c:26
     assign sum_10 = sum_3 + sum_4; // fir.c:26
     assign sum_11 = sum_5 + sum_6; // fir.c:26
     assign sum_12 = sum_7 + sum_8; // fir.c:26
-    assign sum_13 = sum_9 + sum_10; // fir.c:26
-    assign sum_14 = sum_11 + sum_12; // fir.c:26
-    // Stage 3
-    assign sum_15 = sum_13_s3 + sum_14_s3; // fir.c:26
-    assign in_3 = {in_2_s3, sum_15}; // fir.c:27
+    // Stage 2
+    assign sum_13 = sum_9_s2 + sum_10_s2; // fir.c:26
+    assign sum_14 = sum_11_s2 + sum_12_s2; // fir.c:26
+    assign sum_15 = sum_13 + sum_14; // fir.c:26
+    assign in_3 = {in_2_s2, sum_15}; // fir.c:27
     assign in_read = loop_in0 & !in_done; // fir.c:22
     always @(posedge ap_clk) in_done <= !ap_rst & !loop_leaves0 & (in_done | in_read & in_TVALID);
     always @(posedge ap_clk) if (!in_done) in_word_kept <= {in_TLAST, in_TDATA};
     assign in_word = in_done ? in_word_kept : {in_TLAST, in_TDATA};
-    assign out_write = loop_in3; // fir.c:27
-    assign loop_held3 = loop_in3 & !out_TREADY;
-    assign loop_leaves3 = loop_in3 & !loop_held3;
-    assign loop_leaves2 = loop_in2 & !loop_held3;
-    assign loop_leaves1 = loop_in1 & !loop_held3;
-    assign loop_held0 = loop_in0 & !in_done & !in_TVALID | loop_held3;
+    assign out_write = loop_in2; // fir.c:27
+    assign loop_held2 = loop_in2 & !out_TREADY;
+    assign loop_leaves2 = loop_in2 & !loop_held2;
+    assign loop_leaves1 = loop_in1 & !loop_held2;
+    assign loop_held0 = loop_in0 & !in_done & !in_TVALID | loop_held2;
     assign loop_leaves0 = loop_in0 & !loop_held0;
 
     // Variables
     always @(posedge ap_clk) begin
-        if (start_in0 | loop_leaves0) held <= start_in0 ? delay_0 : in;
-        if (start_in0 | loop_leaves0) held_2 <= start_in0 ? delay_1 : held;
-        if (start_in0 | loop_leaves0) held_3 <= start_in0 ? delay_2 : held_2;
-        if (start_in0 | loop_leaves0) held_4 <= start_in0 ? delay_3 : held_3;
-        if (start_in0 | loop_leaves0) held_5 <= start_in0 ? delay_4 : held_4;
-        if (start_in0 | loop_leaves0) held_6 <= start_in0 ? delay_5 : held_5;
-        if (start_in0 | loop_leaves0) held_7 <= start_in0 ? delay_6 : held_6;
-        if (start_in0 | loop_leaves0) held_8 <= start_in0 ? delay_7 : held_7;
-        if (start_in0 | loop_leaves0) held_9 <= start_in0 ? delay_8 : held_8;
-        if (start_in0 | loop_leaves0) held_10 <= start_in0 ? delay_9 : held_9;
-        if (start_in0 | loop_leaves0) held_11 <= start_in0 ? delay_10 : held_10;
-        if (start_in0 | loop_leaves0) held_12 <= start_in0 ? delay_11 : held_11;
-        if (start_in0 | loop_leaves0) held_13 <= start_in0 ? delay_12 : held_12;
-        if (start_in0 | loop_leaves0) held_14 <= start_in0 ? delay_13 : held_13;
-        if (start_in0 | loop_leaves0) held_15 <= start_in0 ? delay_14 : held_14;
-        if (start_in0 | loop_leaves0) storemerge <= start_in0 ? 32'd0 : inc31;
+        if (start_in0 | loop_leaves0) hwkit <= start_in0 ? delay_0 : in;
+        if (start_in0 | loop_leaves0) hwkit_2 <= start_in0 ? delay_1 : hwkit;
+        if (start_in0 | loop_leaves0) held <= start_in0 ? delay_2 : hwkit_2;
+        if (start_in0 | loop_leaves0) held_2 <= start_in0 ? delay_3 : held;
+        if (start_in0 | loop_leaves0) held_3 <= start_in0 ? delay_4 : held_2;
+        if (start_in0 | loop_leaves0) held_4 <= start_in0 ? delay_5 : held_3;
+        if (start_in0 | loop_leaves0) held_5 <= start_in0 ? delay_6 : held_4;
+        if (start_in0 | loop_leaves0) held_6 <= start_in0 ? delay_7 : held_5;
+        if (start_in0 | loop_leaves0) held_7 <= start_in0 ? delay_8 : held_6;
+        if (start_in0 | loop_leaves0) held_8 <= start_in0 ? delay_9 : held_7;
+        if (start_in0 | loop_leaves0) held_9 <= start_in0 ? delay_10 : held_8;
+        if (start_in0 | loop_leaves0) held_10 <= start_in0 ? delay_11 : held_9;
+        if (start_in0 | loop_leaves0) held_11 <= start_in0 ? delay_12 : held_10;
+        if (start_in0 | loop_leaves0) held_12 <= start_in0 ? delay_13 : held_11;
+        if (start_in0 | loop_leaves0) held_13 <= start_in0 ? delay_14 : held_12;
+        if (start_in0 | loop_leaves0) count_2 <= start_in0 ? 32'd0 : count_3;
         if (ap_rst) delay_14 <= 16'd0;
-        else if (loop_leaves0) delay_14 <= held_14;
+        else if (loop_leaves0) delay_14 <= held_12;
         if (ap_rst) delay_13 <= 16'd0;
-        else if (loop_leaves0) delay_13 <= held_13;
+        else if (loop_leaves0) delay_13 <= held_11;
         if (ap_rst) delay_12 <= 16'd0;
-        else if (loop_leaves0) delay_12 <= held_12;
+        else if (loop_leaves0) delay_12 <= held_10;
         if (ap_rst) delay_11 <= 16'd0;
-        else if (loop_leaves0) delay_11 <= held_11;
+        else if (loop_leaves0) delay_11 <= held_9;
         if (ap_rst) delay_10 <= 16'd0;
-        else if (loop_leaves0) delay_10 <= held_10;
+        else if (loop_leaves0) delay_10 <= held_8;
         if (ap_rst) delay_9 <= 16'd0;
-        else if (loop_leaves0) delay_9 <= held_9;
+        else if (loop_leaves0) delay_9 <= held_7;
         if (ap_rst) delay_8 <= 16'd0;
-        else if (loop_leaves0) delay_8 <= held_8;
+        else if (loop_leaves0) delay_8 <= held_6;
         if (ap_rst) delay_7 <= 16'd0;
-        else if (loop_leaves0) delay_7 <= held_7;
+        else if (loop_leaves0) delay_7 <= held_5;
         if (ap_rst) delay_6 <= 16'd0;
-        else if (loop_leaves0) delay_6 <= held_6;
+        else if (loop_leaves0) delay_6 <= held_4;
         if (ap_rst) delay_5 <= 16'd0;
-        else if (loop_leaves0) delay_5 <= held_5;
+        else if (loop_leaves0) delay_5 <= held_3;
         if (ap_rst) delay_4 <= 16'd0;
-        else if (loop_leaves0) delay_4 <= held_4;
+        else if (loop_leaves0) delay_4 <= held_2;
         if (ap_rst) delay_3 <= 16'd0;
-        else if (loop_leaves0) delay_3 <= held_3;
+        else if (loop_leaves0) delay_3 <= held;
         if (ap_rst) delay_2 <= 16'd0;
-        else if (loop_leaves0) delay_2 <= held_2;
+        else if (loop_leaves0) delay_2 <= hwkit_2;
         if (ap_rst) delay_1 <= 16'd0;
-        else if (loop_leaves0) delay_1 <= held;
+        else if (loop_leaves0) delay_1 <= hwkit;
         if (ap_rst) delay_0 <= 16'd0;
         else if (loop_leaves0) delay_0 <= in;
-        if (start_in0) conv <= sext;
-        if (start_in0) conv_2 <= conv_17;
-        if (start_in0) conv_3 <= conv_18;
-        if (start_in0) conv_4 <= conv_19;
-        if (start_in0) conv_5 <= conv_20;
-        if (start_in0) conv_6 <= conv_21;
-        if (start_in0) conv_7 <= conv_22;
-        if (start_in0) conv_8 <= conv_23;
-        if (start_in0) conv_9 <= conv_24;
-        if (start_in0) conv_10 <= conv_25;
-        if (start_in0) conv_11 <= conv_26;
-        if (start_in0) conv_12 <= conv_27;
-        if (start_in0) conv_13 <= conv_28;
-        if (start_in0) conv_14 <= conv_29;
-        if (start_in0) conv_15 <= conv_30;
-        if (start_in0) conv_16 <= conv_31;
+        if (start_in0) sext <= sext_2;
+        if (start_in0) taps_2 <= conv;
+        if (start_in0) tr <= conv_2;
+        if (start_in0) tr_2 <= conv_3;
+        if (start_in0) tr_3 <= conv_4;
+        if (start_in0) tr_4 <= conv_5;
+        if (start_in0) tr_5 <= conv_6;
+        if (start_in0) tr_6 <= conv_7;
+        if (start_in0) tr_7 <= conv_8;
+        if (start_in0) tr_8 <= conv_9;
+        if (start_in0) tr_9 <= conv_10;
+        if (start_in0) tr_10 <= conv_11;
+        if (start_in0) tr_11 <= conv_12;
+        if (start_in0) tr_12 <= conv_13;
+        if (start_in0) tr_13 <= conv_14;
+        if (start_in0) tr_14 <= conv_15;
     end
 
     // Memories and units
@@ -498,14 +479,12 @@ module fir_core (
             loop_in0 <= 1'b0;
             loop_in1 <= 1'b0;
             loop_in2 <= 1'b0;
-            loop_in3 <= 1'b0;
         end else begin
-            idle <= loop_leaves3 & in_2_s3 | idle & !ap_start;
+            idle <= loop_leaves2 & in_2_s2 | idle & !ap_start;
             start_in0 <= idle & ap_start;
             loop_in0 <= start_in0 | loop_leaves0 & !loop_stops | loop_in0 & !loop_leaves0;
             loop_in1 <= loop_leaves0 | loop_in1 & !loop_leaves1;
             loop_in2 <= loop_leaves1 | loop_in2 & !loop_leaves2;
-            loop_in3 <= loop_leaves2 | loop_in3 & !loop_leaves3;
         end
     end
 
@@ -513,13 +492,13 @@ module fir_core (
     assign in_TREADY = !ap_rst & in_read;
     assign out_TVALID = !ap_rst & out_write;
     assign {out_TLAST, out_TDATA} = in_3;
-    assign ap_done = !ap_rst & loop_leaves3 & in_2_s3;
-    assign count = inc31_s3;
+    assign ap_done = !ap_rst & loop_leaves2 & in_2_s2;
+    assign count = count_3_s2;
 `ifdef HWKIT_TAPS
     assign tap_begin = !ap_rst & start_in0;
     assign tap_recapture = 1'b0;
     assign tap_active = !ap_rst & (in_read & in_TVALID | start_in0 | loop_leaves0 | loop_leaves1
-        | loop_leaves2 | loop_leaves3 | idle & ap_start);
+        | loop_leaves2 | idle & ap_start);
     assign tap_changed = 1'b0;
 `endif
 
@@ -527,33 +506,15 @@ module fir_core (
     always @(posedge ap_clk) begin
         if (loop_leaves0) begin
             in_2_s1 <= in_2;
-            inc31_s1 <= inc31;
+            count_3_s1 <= count_3;
         end
         if (loop_leaves1) begin
-            hw_mul_25x18_32_14_result_s2 <= hw_mul_25x18_32_14_result;
-            hw_mul_25x18_32_15_result_s2 <= hw_mul_25x18_32_15_result;
-            hw_mul_25x18_32_12_result_s2 <= hw_mul_25x18_32_12_result;
-            hw_mul_25x18_32_13_result_s2 <= hw_mul_25x18_32_13_result;
-            hw_mul_25x18_32_10_result_s2 <= hw_mul_25x18_32_10_result;
-            hw_mul_25x18_32_11_result_s2 <= hw_mul_25x18_32_11_result;
-            hw_mul_25x18_32_8_result_s2 <= hw_mul_25x18_32_8_result;
-            hw_mul_25x18_32_9_result_s2 <= hw_mul_25x18_32_9_result;
-            hw_mul_25x18_32_6_result_s2 <= hw_mul_25x18_32_6_result;
-            hw_mul_25x18_32_7_result_s2 <= hw_mul_25x18_32_7_result;
-            hw_mul_25x18_32_4_result_s2 <= hw_mul_25x18_32_4_result;
-            hw_mul_25x18_32_5_result_s2 <= hw_mul_25x18_32_5_result;
-            hw_mul_25x18_32_2_result_s2 <= hw_mul_25x18_32_2_result;
-            hw_mul_25x18_32_3_result_s2 <= hw_mul_25x18_32_3_result;
-            hw_mul_25x18_32_0_result_s2 <= hw_mul_25x18_32_0_result;
-            hw_mul_25x18_32_1_result_s2 <= hw_mul_25x18_32_1_result;
+            sum_9_s2 <= sum_9;
+            sum_10_s2 <= sum_10;
+            sum_11_s2 <= sum_11;
+            sum_12_s2 <= sum_12;
             in_2_s2 <= in_2_s1;
-            inc31_s2 <= inc31_s1;
-        end
-        if (loop_leaves2) begin
-            sum_13_s3 <= sum_13;
-            sum_14_s3 <= sum_14;
-            in_2_s3 <= in_2_s2;
-            inc31_s3 <= inc31_s2;
+            count_3_s2 <= count_3_s1;
         end
     end
 

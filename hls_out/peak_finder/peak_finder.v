@@ -23,9 +23,9 @@ module peak_finder_core (
   , output wire tap_changed
 `endif
 );
-    reg [31:0] held;
-    reg [31:0] held_2;
     reg [31:0] i;
+    reg [31:0] held;
+    reg [31:0] i_2;
     reg start_in0;
     reg loop_in0;
     wire loop_leaves0;
@@ -35,34 +35,34 @@ module peak_finder_core (
     wire cmp;
     wire [31:0] select;
     wire [31:0] select_2;
-    wire [31:0] i_2;
+    wire [31:0] i_3;
     wire not_2;
     wire and_2;
     wire in_read;
     wire loop_held0;
     reg idle;
 
-    // Region start: 1 cycle // peak_power.c:31
+    // Region start: 1 cycle // peak_power.c:29
 
-    // Region loop: 1 cycle // peak_power.c:33
-    assign in = in_word[31:0]; // peak_power.c:34
-    assign hwkit_last = in_word[32]; // peak_power.c:34
-    assign cmp = held_2 < in; // peak_power.c:35
-    assign select = cmp ? i : held; // peak_power.c:38
-    assign select_2 = cmp ? in : held_2; // peak_power.c:38
-    assign i_2 = i + 32'd1; // peak_power.c:33
-    assign not_2 = ~hwkit_last; // peak_power.c:33
-    assign and_2 = cmp & not_2; // peak_power.c:33
-    assign in_read = loop_in0; // peak_power.c:34
+    // Region loop: 1 cycle // peak_power.c:31
+    assign in = in_word[31:0]; // peak_power.c:32
+    assign hwkit_last = in_word[32]; // peak_power.c:32
+    assign cmp = held < in; // peak_power.c:33
+    assign select = cmp ? i_2 : i; // peak_power.c:36
+    assign select_2 = cmp ? in : held; // peak_power.c:36
+    assign i_3 = i_2 + 32'd1; // peak_power.c:31
+    assign not_2 = ~hwkit_last; // peak_power.c:31
+    assign and_2 = cmp & not_2; // peak_power.c:31
+    assign in_read = loop_in0; // peak_power.c:32
     assign in_word = {in_TLAST, in_TDATA};
     assign loop_held0 = loop_in0 & !in_TVALID;
     assign loop_leaves0 = loop_in0 & !loop_held0;
 
     // Variables
     always @(posedge ap_clk) begin
-        if (start_in0 | loop_leaves0 & and_2) held <= start_in0 ? 32'd0 : i;
-        if (start_in0 | loop_leaves0 & and_2) held_2 <= start_in0 ? 32'd0 : in;
-        if (start_in0 | loop_leaves0) i <= start_in0 ? 32'd0 : i_2;
+        if (start_in0 | loop_leaves0 & and_2) i <= start_in0 ? 32'd0 : i_2;
+        if (start_in0 | loop_leaves0 & and_2) held <= start_in0 ? 32'd0 : in;
+        if (start_in0 | loop_leaves0) i_2 <= start_in0 ? 32'd0 : i_3;
     end
 
     // Control
@@ -220,7 +220,7 @@ module peak_finder (
         end
     end
 
-    // 0x10 peak, output (peak_power.c:26)
+    // 0x10 peak, output (peak_power.c:24)
     reg [31:0] peak_held;
     always @(posedge ap_clk) begin
         if (ap_done) peak_held <= peak;
@@ -230,7 +230,7 @@ module peak_finder (
     always @(posedge ap_clk)
         peak_ap_vld <= !ap_rst && (ap_done || peak_ap_vld && !(read && read_address == 6'h14));
 
-    // 0x20 index, output (peak_power.c:26)
+    // 0x20 index, output (peak_power.c:24)
     reg [31:0] index_held;
     always @(posedge ap_clk) begin
         if (ap_done) index_held <= index;

@@ -7,9 +7,7 @@
 
 // Two components joined by a FIFO: a free-running magnitude stage feeds a peak finder.
 
-typedef struct {
-    int16_t re, im;
-} Sample;
+typedef struct { int16_t re, im; } Sample;
 
 typedef struct {
     HwComponent base;

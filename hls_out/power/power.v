@@ -48,8 +48,6 @@ module power_core (
     wire start_leaves0;
     reg start_in1;
     wire start_leaves1;
-    reg start_in2;
-    wire start_leaves2;
     reg boot_in0;
     wire [32:0] in_word;
     wire in;
@@ -61,41 +59,37 @@ module power_core (
     wire [17:0] mul8_2;
     wire [31:0] add;
     wire [32:0] in_2;
-    reg [31:0] hw_mul_25x18_32_0_result_s2;
-    reg [31:0] hw_mul_25x18_32_1_result_s2;
     reg in_s1;
-    reg in_s2;
     reg in_done;
     wire in_read;
     reg [32:0] in_word_kept;
     wire out_write;
-    wire start_held2;
+    wire start_held1;
     wire start_held0;
 
-    // Region start: 3 cycles, a new iteration every 1 // peak_power.c:17
+    // Region start: 2 cycles, a new iteration every 1 // peak_power.c:15
     // Stage 0
-    assign in = in_word[32]; // peak_power.c:18
-    assign sext = in_word[15:0]; // peak_power.c:18
-    assign mul = {{9{sext[15]}}, sext}; // peak_power.c:18
-    assign mul_2 = {{2{sext[15]}}, sext}; // peak_power.c:18
-    assign conv5 = in_word[31:16]; // peak_power.c:18
-    assign mul8 = {{9{conv5[15]}}, conv5}; // peak_power.c:18
-    assign mul8_2 = {{2{conv5[15]}}, conv5}; // peak_power.c:18
-    // Stage 2
-    assign add = hw_mul_25x18_32_0_result_s2 + hw_mul_25x18_32_1_result_s2; // peak_power.c:18
-    assign in_2 = {in_s2, add}; // peak_power.c:18
-    assign in_read = start_in0 & !in_done; // peak_power.c:17
+    assign in = in_word[32]; // peak_power.c:16
+    assign sext = in_word[15:0]; // peak_power.c:16
+    assign mul = {{9{sext[15]}}, sext}; // peak_power.c:16
+    assign mul_2 = {{2{sext[15]}}, sext}; // peak_power.c:16
+    assign conv5 = in_word[31:16]; // peak_power.c:16
+    assign mul8 = {{9{conv5[15]}}, conv5}; // peak_power.c:16
+    assign mul8_2 = {{2{conv5[15]}}, conv5}; // peak_power.c:16
+    // Stage 1
+    assign add = hw_mul_25x18_32_0_result + hw_mul_25x18_32_1_result; // peak_power.c:16
+    assign in_2 = {in_s1, add}; // peak_power.c:16
+    assign in_read = start_in0 & !in_done; // peak_power.c:15
     always @(posedge ap_clk) in_done <= !ap_rst & !start_leaves0 & (in_done | in_read & in_TVALID);
     always @(posedge ap_clk) if (!in_done) in_word_kept <= {in_TLAST, in_TDATA};
     assign in_word = in_done ? in_word_kept : {in_TLAST, in_TDATA};
-    assign out_write = start_in2; // peak_power.c:18
-    assign start_held2 = start_in2 & !out_TREADY;
-    assign start_leaves2 = start_in2 & !start_held2;
-    assign start_leaves1 = start_in1 & !start_held2;
-    assign start_held0 = start_in0 & !in_done & !in_TVALID | start_held2;
+    assign out_write = start_in1; // peak_power.c:16
+    assign start_held1 = start_in1 & !out_TREADY;
+    assign start_leaves1 = start_in1 & !start_held1;
+    assign start_held0 = start_in0 & !in_done & !in_TVALID | start_held1;
     assign start_leaves0 = start_in0 & !start_held0;
 
-    // Region boot: 1 cycle // peak_power.c:14
+    // Region boot: 1 cycle // peak_power.c:12
 
     // Memories and units
     power_mul_25x18_32 hw_mul_25x18_32_0_unit (
@@ -118,12 +112,10 @@ module power_core (
         if (ap_rst) begin
             start_in0 <= 1'b0;
             start_in1 <= 1'b0;
-            start_in2 <= 1'b0;
             boot_in0 <= 1'b1;
         end else begin
             start_in0 <= start_leaves0 | start_in0 & !start_leaves0 | boot_in0;
             start_in1 <= start_leaves0 | start_in1 & !start_leaves1;
-            start_in2 <= start_leaves1 | start_in2 & !start_leaves2;
             boot_in0 <= 1'b0;
         end
     end
@@ -132,12 +124,11 @@ module power_core (
     assign in_TREADY = !ap_rst & in_read;
     assign out_TVALID = !ap_rst & out_write;
     assign {out_TLAST, out_TDATA} = in_2;
-    assign ap_done = !ap_rst & start_leaves2;
+    assign ap_done = !ap_rst & start_leaves1;
 `ifdef HWKIT_TAPS
     assign tap_begin = !ap_rst & start_leaves0;
     assign tap_recapture = 1'b0;
-    assign tap_active = !ap_rst & (in_read & in_TVALID | start_leaves0 | start_leaves1 | start_leaves2
-        | boot_in0);
+    assign tap_active = !ap_rst & (in_read & in_TVALID | start_leaves0 | start_leaves1 | boot_in0);
     assign tap_changed = 1'b0;
 `endif
 
@@ -145,11 +136,6 @@ module power_core (
     always @(posedge ap_clk) begin
         if (start_leaves0) begin
             in_s1 <= in;
-        end
-        if (start_leaves1) begin
-            hw_mul_25x18_32_0_result_s2 <= hw_mul_25x18_32_0_result;
-            hw_mul_25x18_32_1_result_s2 <= hw_mul_25x18_32_1_result;
-            in_s2 <= in_s1;
         end
     end
 
