@@ -31,8 +31,7 @@ static uint64_t place_maps(const Composite *composite, PlacedLeaf *leaves)
 
 static bool is_stream_pin(const Pin *pin)
 {
-    return !pin->is_tap && pin->port &&
-           (pin->port->kind == PORT_STREAM_IN || pin->port->kind == PORT_STREAM_OUT);
+    return !pin->is_tap && pin->port && port_is_stream(pin->port);
 }
 
 bool pin_is_payload_of(const Pin *pin, Endpoint end)
@@ -113,7 +112,7 @@ static void name_links(CompositePins *top, PlacedLeaf *leaf)
 {
     const GArray *links = leaf->links;
     for (Link *link = (Link *)links->data; link < (Link *)links->data + links->len; link++) {
-        if (link->net)
+        if (link->net || link->kind == LINK_JOINED)
             continue;
         link->outer = link->pin.name;
         link->net = link->kind == LINK_SHARED ? link->pin.name : take_net(top, leaf, &link->pin);
@@ -133,6 +132,11 @@ static GArray *links_for(const Kernel *kernel)
     return links;
 }
 
+static Link *wire_link(const CompositePins *top, Endpoint end)
+{
+    return (Link *)leaf_link_named(&top->leaves[end.leaf], pin_name(end.port, PIN_VALUE, 0));
+}
+
 CompositePins *composite_pins_new(const Composite *composite)
 {
     unsigned count = composite->leaves->len;
@@ -149,12 +153,19 @@ CompositePins *composite_pins_new(const Composite *composite)
     add_common_pins(top);
     for (unsigned i = 0; i < composite->exports->len; i++)
         add_export(top, &g_array_index(composite->exports, Export, i));
+    const Wire *wires = (const Wire *)composite->wires->data;
+    for (unsigned i = 0; i < composite->wires->len; i++)
+        wire_link(top, wires[i].to)->kind = LINK_JOINED;
     for (unsigned i = 0; i < count; i++) {
         g_autoptr(GString) path = g_string_new(composite_leaf(composite, i)->name);
         g_string_replace(path, "]", "", 0);
         const char *legal = verilog_identifier("%s", g_strdelimit(path->str, "[.", '_'));
         top->leaves[i].instance = namer_take(top->namer, "%.*s", MAX_INSTANCE_LENGTH, legal);
         name_links(top, &top->leaves[i]);
+    }
+    for (unsigned i = 0; i < composite->wires->len; i++) {
+        Link *input = wire_link(top, wires[i].to);
+        input->net = input->outer = wire_link(top, wires[i].from)->net;
     }
     pins_sort(top->pins);
     return top;

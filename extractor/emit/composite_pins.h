@@ -9,6 +9,7 @@ typedef enum {
     LINK_BUS,    // a wire to the address decoder
     LINK_INNER,  // a wire inside the top, which a tap shows
     LINK_OUTER,  // a pin of the top
+    LINK_JOINED, // an input wire: the top's pin for the output that drives it
 } LinkKind;
 
 typedef struct {

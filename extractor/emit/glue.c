@@ -184,9 +184,10 @@ static void emit_component(Glue *glue, const GlueEntry *entry, size_t index)
     FOR_EACH (Port, port, kernel->ports) {
         if (port->kind == PORT_STATE || port->master)
             continue;
-        g_string_append_printf(fields, "        {%s, %s, &%s, %d, %" PRIu64 "},\n",
+        g_string_append_printf(fields, "        {%s, %s, &%s, %d, %" PRIu64 ", %" PRIu64 "},\n",
                                c_string(port->name), c_string(port->pin),
-                               layout_of(glue, port->type), port->polled, port->field_offset);
+                               layout_of(glue, port->type), port->polled, port->field_offset,
+                               port_is_split(port) ? port_data_bytes(port) : 0);
         count++;
     }
     g_string_append(fields, "    },\n");
@@ -205,7 +206,7 @@ static void append_member_pins(GString *out, const PlacedLeaf *leaf)
     for (unsigned i = 0; i < leaf->links->len; i++) {
         const Link *link = leaf_link(leaf, i);
         const Pin *pin = &link->pin;
-        bool is_driven = link->kind == LINK_INNER && !pin->is_output;
+        bool is_driven = (link->kind == LINK_INNER || link->kind == LINK_JOINED) && !pin->is_output;
         const char *valid = "NULL";
         if (is_driven && pin_is_payload_of(pin, (Endpoint){0, pin->port, pin->index}))
             valid =

@@ -39,7 +39,8 @@ static void append_component_entry(GString *out, const Kernel *kernel, size_t in
     FOR_EACH (Port, port, kernel->ports)
         g_string_append_printf(out, "{%" PRIu64 ", %" PRIu64 "}, ", port->field_offset,
                                port->field_size);
-    g_string_append(out, "}};\n");
+    g_string_append_printf(out, "}, %s%s};\n", kernel->reset_object ? "&" : "0",
+                           kernel->reset_object ?: "");
 }
 
 char *emit_extracted_glue(const Kernel *kernel, size_t index, size_t count)

@@ -2,9 +2,16 @@
 
 #include "base/each.h"
 
-unsigned type_value_bits(const Type *type)
+const char *register_kind(const Port *port, const HwRegister *reg)
 {
-    return type->kind == TYPE_INT || type->kind == TYPE_BOOL ? type->bits : 8 * type->size;
+    switch (port->mode) {
+    case HW_REGISTER_INOUT: return "input and output";
+    case HW_REGISTER_W1C: return "write one to clear";
+    case HW_REGISTER_W1S: return "write one to set";
+    case HW_REGISTER_WIRE:
+    case HW_REGISTER_PLAIN: break;
+    }
+    return reg->is_output ? "output" : "input";
 }
 
 static void add_register(RegisterMap *map, Port *port, bool is_output)
@@ -38,6 +45,8 @@ RegisterMap *register_map_new(const Kernel *kernel)
     map->registers = g_new0(HwRegister, kernel->ports->len);
     FOR_EACH (Port, port, kernel->ports) {
         bool is_output = port->kind == PORT_REGISTER_OUT || port->kind == PORT_WINDOW_OUT;
+        if (port->mode == HW_REGISTER_WIRE)
+            continue;
         if (is_output || port->kind == PORT_REGISTER_IN || port->kind == PORT_WINDOW_IN)
             add_register(map, port, is_output);
     }

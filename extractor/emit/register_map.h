@@ -11,9 +11,9 @@ typedef struct {
     unsigned address_bits;
 } RegisterMap;
 
+// "input", "write one to clear" and so on.
+const char *register_kind(const Port *port, const HwRegister *reg);
+
 RegisterMap *register_map_new(const Kernel *kernel);
 void register_map_free(RegisterMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RegisterMap, register_map_free)
-
-// The bits that hold a value: all but the padding of a bool or a _BitInt.
-unsigned type_value_bits(const Type *type);

@@ -207,21 +207,30 @@ static const char *shared_name(const Type *type)
     return NULL;
 }
 
-// A register of a type that only C knows is an ap_uint on the port and bytes between the halves.
-static void add_conversion(Wrapper *wrapper, const Port *port, const char *name, bool is_output)
+static void convert(Wrapper *wrapper, const Port *port, Piece where, const char *name,
+                    const char *bytes, bool is_pointer)
 {
     uint64_t size = type_innermost(port->type)->size;
-    const char *bytes = namer_take(wrapper->namer, "%s_bytes", name);
-    const char *function = is_output ? "hwkit_from_bytes" : "hwkit_to_bytes";
-    Piece where = is_output ? AFTER : BEFORE;
-    add(wrapper, BEFORE, "    uint8_t %s[%" PRIu64 "];\n", bytes, port->type->size);
+    const char *function = where == AFTER ? "hwkit_from_bytes" : "hwkit_to_bytes";
     if (port->type->kind == TYPE_ARRAY)
         add(wrapper, where,
             "    for (int hwkit_k = 0; hwkit_k < %" PRIu64 "; hwkit_k++)\n"
             "        %s(%s[hwkit_k], %s + %" PRIu64 " * hwkit_k);\n",
             port->type->size / size, function, name, bytes, size);
     else
-        add(wrapper, where, "    %s(%s%s, %s);\n", function, is_output ? "*" : "", name, bytes);
+        add(wrapper, where, "    %s(%s%s, %s);\n", function, is_pointer ? "*" : "", name, bytes);
+}
+
+// A register of a type that only C knows is an ap_uint on the port and bytes between the halves.
+static void add_conversion(Wrapper *wrapper, const Port *port, const char *name, bool is_output)
+{
+    uint64_t size = type_innermost(port->type)->size;
+    const char *bytes = namer_take(wrapper->namer, "%s_bytes", name);
+    add(wrapper, BEFORE, "    uint8_t %s[%" PRIu64 "];\n", bytes, port->type->size);
+    if (!is_output || hw_register_feeds_back(port->mode))
+        convert(wrapper, port, BEFORE, name, bytes, is_output);
+    if (is_output)
+        convert(wrapper, port, AFTER, name, bytes, is_output);
     add(wrapper, ARGUMENTS, "%s", bytes);
     wrapper->widest = MAX(wrapper->widest, 8 * size);
 }
@@ -241,7 +250,11 @@ static void add_register(Wrapper *wrapper, const Port *port, bool is_output)
             port->type->size / element->size);
     else
         add(wrapper, PARAMETERS, "%s %s%s", type, is_output ? "*" : "", name);
-    add(wrapper, PRAGMAS, "#pragma HLS interface mode=s_axilite port=%s bundle=control\n", name);
+    if (port->mode == HW_REGISTER_WIRE)
+        add(wrapper, PRAGMAS, "#pragma HLS interface mode=ap_none port=%s\n", name);
+    else
+        add(wrapper, PRAGMAS, "#pragma HLS interface mode=s_axilite port=%s bundle=control\n",
+            name);
     if (shared)
         add(wrapper, ARGUMENTS, "%s%s", is_array || is_output ? "" : "&", name);
     else
@@ -253,7 +266,9 @@ static void add_register(Wrapper *wrapper, const Port *port, bool is_output)
         add(wrapper, LINK_AFTER,
             "    __builtin_memcpy(port_%s, (void *)&hwkit_self.%s, %" PRIu64 ");\n", name,
             port->name, port->type->size);
-    else
+    if (port->mode == HW_REGISTER_W1C)
+        add(wrapper, LINK_BEFORE, "    hwkit_self.%s = 0;\n", port->name);
+    if (!is_output || hw_register_feeds_back(port->mode))
         add(wrapper, LINK_BEFORE,
             "    __builtin_memcpy((void *)&hwkit_self.%s, port_%s, %" PRIu64 ");\n", port->name,
             name, port->type->size);
@@ -387,6 +402,12 @@ const char *emit_vitis_component(GPtrArray *files, const Kernel *kernel)
         .kernel = kernel, .prefix = verilog_identifier("hwkit_%s", top), .namer = namer};
     for (Piece which = 0; which < PIECE_COUNT; which++)
         wrapper.pieces[which] = g_string_new("");
+    if (kernel->reset_object)
+        add(&wrapper, LINK_BEFORE,
+            "    static bool hwkit_is_reset;\n    if (!hwkit_is_reset)\n"
+            "        __builtin_memcpy(&hwkit_self, &%s, sizeof hwkit_self);\n    hwkit_is_reset = "
+            "true;\n",
+            kernel->reset_object);
 
     FOR_EACH (Port, port, kernel->ports) {
         if (port->master)

@@ -7,6 +7,7 @@
 #include "emit/register_map.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char HEADER_OPENING[] =
     "#pragma once\n\n"
@@ -123,8 +124,8 @@ static const char SOURCE_OPENING[] =
     "    return $X_CfgInitialize(InstancePtr, &config);\n}\n"
     "#endif\n";
 
-// In a function, `$N` is its port's name, `$U` the same in macros, and `$GET(` and `$PUT(` open a
-// register access.
+// In a function, `$N` is its port's name, `$U` the same in macros, `$V` what a write does, and
+// `$GET(` and `$PUT(` open a register access.
 typedef struct {
     const char *head, *body;
 } Function;
@@ -190,10 +191,10 @@ static const Function ARRAY_FUNCTIONS[] = {
 // The getter, then the setter, of a value of one word and of two.
 static const Function SCALAR_FUNCTIONS[2][2] = {
     {{"u32 $X_Get_$N($SELF)", "return $GET($M_ADDR_$U_DATA);"},
-     {"void $X_Set_$N($SELF, u32 Data)", "$PUT($M_ADDR_$U_DATA, Data);"}},
+     {"void $X_$V_$N($SELF, u32 Data)", "$PUT($M_ADDR_$U_DATA, Data);"}},
     {{"u64 $X_Get_$N($SELF)",
       "u64 low = $GET($M_ADDR_$U_DATA);\n    return low | (u64)$GET($M_ADDR_$U_DATA + 4) << 32;"},
-     {"void $X_Set_$N($SELF, u64 Data)",
+     {"void $X_$V_$N($SELF, u64 Data)",
       "$PUT($M_ADDR_$U_DATA, (u32)Data);\n    $PUT($M_ADDR_$U_DATA + 4, (u32)(Data >> 32));"}},
 };
 
@@ -205,6 +206,7 @@ typedef struct {
     Namer *namer;
     const char *prefix, *macro_prefix, *stem;
     const char *name, *macro_name; // of the port being written
+    const char *verb;              // of its setter, or "" if it has none
 } Driver;
 
 static G_GNUC_PRINTF(3, 4) void print(const Driver *driver, GString *out, const char *format, ...)
@@ -218,6 +220,7 @@ static G_GNUC_PRINTF(3, 4) void print(const Driver *driver, GString *out, const 
         {"$x", driver->stem},
         {"$N", driver->name},
         {"$U", driver->macro_name},
+        {"$V", driver->verb},
     };
     g_autoptr(GString) text = g_string_new("");
     va_list arguments;
@@ -254,9 +257,9 @@ static void emit_wide_value(Driver *driver, const HwRegister *reg)
     print(driver, driver->header, "} %s;\n%s $X_Get_$N($SELF);\n", type, type);
     print(driver, driver->source, "\n%s $X_Get_$N($SELF)\n{\n    %s Data;\n%s    return Data;\n}\n",
           type, type, reads->str);
-    if (!reg->is_output) {
-        print(driver, driver->header, "void $X_Set_$N($SELF, %s Data);\n", type);
-        print(driver, driver->source, "\nvoid $X_Set_$N($SELF, %s Data)\n{\n%s}\n", type,
+    if (*driver->verb) {
+        print(driver, driver->header, "void $X_$V_$N($SELF, %s Data);\n", type);
+        print(driver, driver->source, "\nvoid $X_$V_$N($SELF, %s Data)\n{\n%s}\n", type,
               writes->str);
     }
 }
@@ -269,7 +272,7 @@ static void emit_value(Driver *driver, const Port *port, const HwRegister *reg)
     if (reg->span > sizeof(uint64_t))
         emit_wide_value(driver, reg);
     else
-        define(driver, SCALAR_FUNCTIONS[reg->span > sizeof(uint32_t)], reg->is_output ? 1 : 2);
+        define(driver, SCALAR_FUNCTIONS[reg->span > sizeof(uint32_t)], *driver->verb ? 2 : 1);
     if (reg->valid_offset) {
         print(driver, driver->registers, "#define $M_ADDR_$U_CTRL 0x%02" PRIx64 "\n",
               reg->valid_offset);
@@ -287,6 +290,23 @@ static void emit_array(const Driver *driver, const Port *port, const HwRegister 
     define(driver, ARRAY_FUNCTIONS, G_N_ELEMENTS(ARRAY_FUNCTIONS));
 }
 
+// A number, or for anything wider the initialiser of an array of its bus words.
+static void emit_reset_value(const Driver *driver, const Port *port, const HwRegister *reg)
+{
+    if (!port->reset)
+        return;
+    bool is_number = !reg->element_size && reg->size <= sizeof(uint64_t);
+    unsigned step = is_number ? sizeof(uint64_t) : sizeof(uint32_t);
+    print(driver, driver->registers, "#define $M_RESET_$U %s", is_number ? "" : "{");
+    for (uint64_t address = reg->offset; address < reg->offset + reg->span; address += step) {
+        uint64_t byte = 0, word = 0;
+        uint64_t count = is_number ? reg->size : hw_register_word(reg, address, &byte);
+        memcpy(&word, port->reset + byte, count);
+        print(driver, driver->registers, "%s0x%" PRIx64, address > reg->offset ? ", " : "", word);
+    }
+    g_string_append(driver->registers, is_number ? "\n" : "}\n");
+}
+
 // Names are taken with a prefix that is then cut off, since after it a keyword does no harm.
 static void name_port(Driver *driver, const Port *port, const HwRegister *reg)
 {
@@ -299,6 +319,8 @@ static void name_port(Driver *driver, const Port *port, const HwRegister *reg)
                    2;
     g_autofree char *upper = g_ascii_strup(driver->name, -1);
     driver->macro_name = namer_take(driver->namer, "m0%s", upper) + 2;
+    bool is_writable = !reg->is_output || hw_register_is_shared(port->mode);
+    driver->verb = port->mode == HW_REGISTER_W1C ? "Clear" : is_writable ? "Set" : "";
 }
 
 void emit_driver(GPtrArray *files, const Kernel *kernel)
@@ -317,6 +339,7 @@ void emit_driver(GPtrArray *files, const Kernel *kernel)
         .stem = verilog_identifier("x%s", top),
         .name = "",
         .macro_name = "",
+        .verb = "",
     };
     // A wide register's type is named after it, and must not be one of these.
     g_auto(GStrv) fixed =
@@ -344,7 +367,8 @@ void emit_driver(GPtrArray *files, const Kernel *kernel)
         const Port *port = map->ports->pdata[i];
         const HwRegister *reg = &map->registers[i];
         name_port(&driver, port, reg);
-        print(&driver, driver.registers, "\n// $N: %s\n", reg->is_output ? "output" : "input");
+        print(&driver, driver.registers, "\n// $N: %s\n", register_kind(port, reg));
+        emit_reset_value(&driver, port, reg);
         g_string_append_c(driver.header, '\n');
         if (reg->element_size)
             emit_array(&driver, port, reg);

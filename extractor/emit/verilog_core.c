@@ -182,7 +182,8 @@ static void write_pins(Core *core, const GArray *pins)
         if (pin->is_tap && !in_taps)
             g_string_append(core->logic, "`ifdef HWKIT_TAPS\n");
         in_taps = pin->is_tap;
-        if (pin->is_tap || !strcmp(pin->name, "ap_done") || !strcmp(pin->name, "ap_exit"))
+        if (pin->is_tap || !strcmp(pin->name, "ap_done") || !strcmp(pin->name, "ap_capture") ||
+            !strcmp(pin->name, "ap_exit"))
             assign_any(core, pin->name);
         else if ((pin->role == PIN_VALUE && pin->is_output) || !strcmp(pin->name, "ap_exit_status"))
             assign_chosen(core, pin->name, pin->width);

@@ -197,6 +197,13 @@ static void connect_set(Core *core, RegionWriter *writer, const Op *op)
         tap_change(core, and_of(core, happens, text(core, "(%s != %s)", name, value)));
 }
 
+static void connect_capture(Core *core, RegionWriter *writer, const Op *op)
+{
+    const char *happens = when_happens(core, writer, op);
+    add_source(core, op->immediate == CAPTURE_BEGIN ? "tap_begin" : "tap_recapture", happens, NULL);
+    add_source(core, "ap_capture", happens, NULL);
+}
+
 static void connect_done(Core *core, RegionWriter *writer, const Op *op)
 {
     const Kernel *kernel = core->design->kernel;
@@ -225,8 +232,7 @@ void connect_shared(Core *core, RegionWriter *writer)
         if (op->kind == OP_SET)
             connect_set(core, writer, op);
         else if (op->kind == OP_CAPTURE)
-            add_source(core, op->immediate == CAPTURE_BEGIN ? "tap_begin" : "tap_recapture",
-                       when_happens(core, writer, op), NULL);
+            connect_capture(core, writer, op);
         else if (op_is_access(op) || op->kind == OP_UNIT || op->kind == OP_DONE)
             g_ptr_array_add(stages->pdata[op->stage], op);
     }

@@ -51,8 +51,8 @@ void name_signals(Core *core, RegionWriter *writer)
             signal->name = has_bypass(writer, op) ? new_wire(core, op, "_now")
                                                   : core->variables[op->variable->id];
         else if (op->kind == OP_INPUT)
-            signal->name = op->port ? pin_name(op->port, PIN_VALUE, 0)
-                                    : text(core, "operand%u_held", op->immediate);
+            signal->name =
+                op->port ? input_pin_name(op->port) : text(core, "operand%u_held", op->immediate);
         else if (op->kind == OP_LOAD || op->kind == OP_UNIT)
             signal->name = shared_result(core, writer, op);
         else if (op->width && op->kind != OP_CAPTURE)

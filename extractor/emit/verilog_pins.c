@@ -12,6 +12,11 @@ static const char *const SUFFIXES[] = {
     [PIN_TVALID] = "TVALID",
     [PIN_TREADY] = "TREADY",
     [PIN_TLAST] = "TLAST",
+    [PIN_TKEEP] = "TKEEP",
+    [PIN_TSTRB] = "TSTRB",
+    [PIN_TUSER] = "TUSER",
+    [PIN_TID] = "TID",
+    [PIN_TDEST] = "TDEST",
     [PIN_TAP_MISS] = "miss",
     [PIN_TAP_COMMIT] = "commit",
     [PIN_ADDRESS] = "address",
@@ -23,9 +28,9 @@ static const char *const SUFFIXES[] = {
 
 // Every pin that belongs to no port, on any module, but for those of the AXI4-Lite slave.
 static const char *const CONTROL_NAMES[] = {
-    "ap_clk",    "ap_rst",        "ap_rst_n",   "ap_start",    "ap_done",
-    "ap_idle",   "ap_ready",      "ap_return",  "ap_exit",     "ap_exit_status",
-    "tap_begin", "tap_recapture", "tap_active", "tap_changed", "tap_end",
+    "ap_clk",     "ap_rst",      "ap_rst_n", "ap_start",       "ap_done",   "ap_idle",
+    "ap_ready",   "ap_return",   "ap_exit",  "ap_exit_status", "tap_begin", "tap_recapture",
+    "tap_active", "tap_changed", "tap_end",  "ap_capture",
 };
 
 static const struct {
@@ -75,6 +80,8 @@ const char *pin_name(const Port *port, PinRole role, unsigned index)
 {
     if (role == PIN_VALUE)
         return g_intern_string(port->pin);
+    if (role == PIN_FED_BACK)
+        return verilog_identifier("%s_i", port->pin);
     if (role == PIN_TAP_VALUE)
         return verilog_identifier("tap_%s", port->pin);
     if (role == PIN_AXI)
@@ -85,6 +92,11 @@ const char *pin_name(const Port *port, PinRole role, unsigned index)
     if (port->count == 0)
         return verilog_identifier("%s%s_%s", tap, port->pin, SUFFIXES[role]);
     return verilog_identifier("%s%s_%u_%s", tap, port->pin, index, SUFFIXES[role]);
+}
+
+const char *input_pin_name(const Port *port)
+{
+    return pin_name(port, hw_register_feeds_back(port->mode) ? PIN_FED_BACK : PIN_VALUE, 0);
 }
 
 const char *top_module_name(const Kernel *kernel)
@@ -114,7 +126,10 @@ static bool claim_names(Namer *namer, const Port *port)
     case PORT_BASE:
     case PORT_SCALAR: add_names(names, port, PIN_VALUE, PIN_VALUE, 1); break;
     case PORT_REGISTER_IN:
-    case PORT_REGISTER_OUT: add_names(names, port, PIN_VALUE, PIN_TAP_VALUE, 1); break;
+    case PORT_REGISTER_OUT:
+        add_names(names, port, PIN_VALUE,
+                  hw_register_feeds_back(port->mode) ? PIN_FED_BACK : PIN_TAP_VALUE, 1);
+        break;
     case PORT_STREAM_IN:
     case PORT_STREAM_OUT:
         add_names(names, port, PIN_TDATA, PIN_TAP_COMMIT, MAX(port->count, 1));
@@ -192,14 +207,21 @@ static void add_pin(GArray *pins, const Port *port, PinRole role, unsigned index
     g_array_append_val(pins, pin);
 }
 
-static void add_stream_pins(GArray *pins, const Port *port)
+// A core takes side signals as part of TDATA, and only the top splits them off.
+static void add_stream_pins(GArray *pins, const Port *port, bool splits)
 {
     bool is_output = port->kind == PORT_STREAM_OUT;
     for (unsigned k = 0; k < MAX(port->count, 1); k++) {
-        add_pin(pins, port, PIN_TDATA, k, 8 * port->type->size, is_output);
+        add_pin(pins, port, PIN_TDATA, k, 8 * (splits ? port_data_bytes(port) : port->type->size),
+                is_output);
         add_pin(pins, port, PIN_TVALID, k, 1, is_output);
         add_pin(pins, port, PIN_TREADY, k, 1, !is_output);
         add_pin(pins, port, PIN_TLAST, k, 1, is_output);
+        for (HwSideSignal signal = 0; splits && signal < HW_SIDE_SIGNAL_COUNT; signal++) {
+            const TypeMember *member = port_side_signal(port, signal);
+            if (member)
+                add_pin(pins, port, PIN_TKEEP + signal, k, member_value_bits(member), is_output);
+        }
         if (port->polled)
             add_pin(pins, port, PIN_TAP_MISS, k, 1, true);
         if (port->polled && is_output)
@@ -246,9 +268,11 @@ static void add_port_pins(GArray *pins, const Port *port)
     case PORT_REGISTER_IN:
     case PORT_REGISTER_OUT:
         add_pin(pins, port, PIN_VALUE, 0, 8 * port->type->size, port->kind == PORT_REGISTER_OUT);
+        if (hw_register_feeds_back(port->mode))
+            add_pin(pins, port, PIN_FED_BACK, 0, 8 * port->type->size, false);
         break;
     case PORT_STREAM_IN:
-    case PORT_STREAM_OUT: add_stream_pins(pins, port); break;
+    case PORT_STREAM_OUT: add_stream_pins(pins, port, false); break;
     case PORT_POINTER:
     case PORT_GLOBAL:
     case PORT_GLOBAL_POINTER:
@@ -299,6 +323,8 @@ GArray *core_pins(const Kernel *kernel)
     add_control(pins, "ap_clk", 1, false);
     add_control(pins, "ap_rst", 1, false);
     add_handshake(pins, kernel);
+    if (kernel_feeds_back(kernel))
+        add_control(pins, "ap_capture", 1, true);
     add_exit_and_taps(pins, kernel);
     FOR_EACH (Port, port, kernel->ports)
         add_port_pins(pins, port);
@@ -328,10 +354,15 @@ GArray *top_pins(const Kernel *kernel)
     FOR_EACH (Port, port, kernel->ports) {
         if (port->kind == PORT_MASTER)
             add_master_pins(pins, port);
+        else if (port_is_split(port))
+            add_stream_pins(pins, port, true);
         else if (!port->master && !port->is_mapped && (is_function || port_is_stream(port)))
             add_port_pins(pins, port);
         else if (port->kind == PORT_REGISTER_OUT)
             add_pin(pins, port, PIN_TAP_VALUE, 0, 8 * port->type->size, true);
+        if (port->mode == HW_REGISTER_WIRE)
+            add_pin(pins, port, PIN_VALUE, 0, type_value_bits(port->type),
+                    port->kind == PORT_REGISTER_OUT);
     }
     pins_sort(pins);
     return pins;

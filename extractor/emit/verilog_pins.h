@@ -9,11 +9,17 @@ typedef enum {
     PIN_CONTROL, // belongs to no port: ap_clk, ap_done, tap_begin, s_axi_control_AWADDR
     PIN_VALUE,   // a scalar, the return value or a register
     PIN_TAP_VALUE,
+    PIN_FED_BACK, // the input of a register that is an output too
     // Of a stream.
     PIN_TDATA,
     PIN_TVALID,
     PIN_TREADY,
     PIN_TLAST,
+    PIN_TKEEP, // and the other side signals, in the order of HwSideSignal
+    PIN_TSTRB,
+    PIN_TUSER,
+    PIN_TID,
+    PIN_TDEST,
     PIN_TAP_MISS,
     PIN_TAP_COMMIT,
     PIN_AXI, // of a master; the index counts its signals
@@ -43,6 +49,9 @@ void kernel_name_pins(Kernel *kernel);
 
 // `index` is the stream's flat index in its array (0 for a single stream), or the memory's side.
 const char *pin_name(const Port *port, PinRole role, unsigned index);
+
+// The pin from which the core takes a scalar or a register.
+const char *input_pin_name(const Port *port);
 
 // The same for a memory that is not a port: `<memory>_address0`.
 const char *memory_signal_name(const char *memory, PinRole role, unsigned side);

@@ -93,8 +93,18 @@ void top_print(Top *top, GString *out, const char *format, ...)
 
 const char *top_address(const Top *top, uint64_t address)
 {
-    g_autofree char *text = g_strdup_printf("%u'h%02" PRIx64, top->map->address_bits, address);
+    g_autofree char *text = g_strdup_printf("%u'h%0*" PRIx64, top->map->address_bits,
+                                            top->map->address_bits > 4 ? 2 : 1, address);
     return g_intern_string(text);
+}
+
+const char *top_reset_value(const Port *port)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%" PRIu64 "'h%s", 8 * port->type->size, port->reset ? "" : "0");
+    for (uint64_t byte = port->type->size; port->reset && byte-- > 0;)
+        g_string_append_printf(text, "%02x", port->reset[byte]);
+    return g_intern_string(text->str);
 }
 
 void top_emit_heading(Top *top, const Port *port, const HwRegister *reg)
@@ -102,7 +112,7 @@ void top_emit_heading(Top *top, const Port *port, const HwRegister *reg)
     g_autofree char *file = g_path_get_basename(port->pos.file ?: "");
     g_string_append_printf(top->out, "\n    // %s\n",
                            verilog_comment("0x%02" PRIx64 " %s, %s (%s:%u)", reg->offset,
-                                           port->name, reg->is_output ? "output" : "input", file,
+                                           port->name, register_kind(port, reg), file,
                                            port->pos.line));
 }
 
@@ -111,7 +121,7 @@ static void emit_core_wires(Top *top, const GArray *pins, const GArray *outer_pi
     g_autoptr(Namer) outer = namer_new_for_module(top->kernel, outer_pins);
     for (unsigned i = 0; i < pins->len; i++) {
         const Pin *pin = &g_array_index(pins, Pin, i);
-        bool is_register = pin->role == PIN_VALUE && !pin->is_output;
+        bool is_register = pin->role == PIN_FED_BACK || (pin->role == PIN_VALUE && !pin->is_output);
         if (namer_is_free(outer, pin->name))
             g_string_append_printf(top->out, "    %s %s%s;\n", is_register ? "reg" : "wire",
                                    verilog_range(pin->width), pin->name);
@@ -130,7 +140,7 @@ static void emit_core(Top *top, const GArray *pins)
             g_string_append(top->out, "`ifdef HWKIT_TAPS\n");
         bool next_is_plain = i + 1 < pins->len && !pin[1].is_tap;
         g_string_append_printf(top->out, "      %c .%s(%s)%s\n", pin->is_tap ? ',' : ' ', pin->name,
-                               pin->name, next_is_plain ? "," : "");
+                               top_core_net(top, pin), next_is_plain ? "," : "");
     }
     if (top->kernel->kind == KERNEL_FUNCTION) {
         g_string_append(top->out, "    );\n");
@@ -141,7 +151,7 @@ static void emit_core(Top *top, const GArray *pins)
         const Pin *pin = &g_array_index(pins, Pin, i);
         if (pin->role == PIN_VALUE && pin->is_output)
             g_string_append_printf(top->out, "    assign %s = %s;\n",
-                                   pin_name(pin->port, PIN_TAP_VALUE, 0), pin->name);
+                                   pin_name(pin->port, PIN_TAP_VALUE, 0), top_core_net(top, pin));
     }
     g_string_append(top->out, "`endif\n");
 }
@@ -164,16 +174,30 @@ static void emit_bus(Top *top)
               range, top_address(top, 3), range, range, WRITE_CHANNELS);
 }
 
-static void emit_word_writes(Top *top, const Port *port, uint64_t address, uint64_t byte,
-                             unsigned count)
+// `value` is the register, which a shared one takes from `<pin>_next` unless the host writes it.
+static void emit_byte_write(Top *top, const Port *port, const char *value, uint64_t byte,
+                            unsigned lane)
+{
+    g_autofree char *bits = g_strdup_printf("[%" PRIu64 ":%" PRIu64 "]", 8 * byte + 7, 8 * byte);
+    g_autofree char *data = g_strdup_printf("$wdata[%u:%u]", 8 * lane + 7, 8 * lane);
+    const char *pin = port->pin;
+    top_print(top, top->out, "            if ($wstrb[%u]) %s%s <= ", lane, value, bits);
+    if (port->mode == HW_REGISTER_W1C || port->mode == HW_REGISTER_W1S)
+        top_print(top, top->out, "$%s_next%s %s", pin, bits,
+                  port->mode == HW_REGISTER_W1C ? "& ~" : "| ");
+    top_print(top, top->out, "%s;\n", data);
+    if (hw_register_feeds_back(port->mode))
+        top_print(top, top->out, "            if ($wstrb[%u]) $%s_written%s <= $%s_kept%s | %s;\n",
+                  lane, pin, bits, pin, bits, port->mode == HW_REGISTER_W1S ? data : "8'hff");
+}
+
+static void emit_word_writes(Top *top, const Port *port, const char *value, uint64_t address,
+                             uint64_t byte, unsigned count)
 {
     top_print(top, top->out, "        if ($write && $write_address == %s) begin\n",
               top_address(top, address));
     for (unsigned lane = 0; lane < count; lane++)
-        top_print(top, top->out,
-                  "            if ($wstrb[%u]) %s[%" PRIu64 ":%" PRIu64 "] <= $wdata[%u:%u];\n",
-                  lane, port->pin, 8 * (byte + lane) + 7, 8 * (byte + lane), 8 * lane + 7,
-                  8 * lane);
+        emit_byte_write(top, port, value, byte + lane, lane);
     g_string_append(top->out, "        end\n");
 }
 
@@ -201,25 +225,51 @@ static void emit_valid_flag(Top *top, const Port *port, const HwRegister *reg)
     top_print(top, top->register_reads, "            %s: $rdata <= {31'h0, %s};\n", address, flag);
 }
 
+// Says what the kernel makes of a register that the host may write too.
+static void emit_shared_next(Top *top, const Port *port, const char *value)
+{
+    const char *range = verilog_range(8 * port->type->size);
+    const char *pin = port->pin;
+    if (port->mode == HW_REGISTER_W1C) {
+        top_print(top, top->out, "    wire %s$%s_next = ap_done ? %s | %s : %s;\n", range, pin,
+                  value, pin, value);
+        return;
+    }
+    top_print(top, top->out,
+              "    // The bits that the host has written since the kernel captured them are kept.\n"
+              "    reg %s$%s_written;\n"
+              "    wire %s$%s_kept = ap_capture ? 0 : $%s_written;\n"
+              "    wire %s$%s_next = ap_done ? %s & $%s_kept | %s & ~$%s_kept : %s;\n",
+              range, pin, range, pin, pin, range, pin, value, pin, pin, pin, value);
+}
+
 static void emit_register(Top *top, const Port *port, const HwRegister *reg)
 {
     top_emit_heading(top, port, reg);
-    const char *value = reg->is_output ? namer_take(top->namer, "%s_held", port->pin) : port->pin;
-    if (reg->is_output)
+    bool is_shared = hw_register_is_shared(port->mode);
+    const char *value = port_is_captured(port) ? input_pin_name(port)
+                                               : namer_take(top->namer, "%s_held", port->pin);
+    if (!port_is_captured(port))
         g_string_append_printf(top->out, "    reg %s%s;\n", verilog_range(8 * reg->size), value);
+    if (is_shared)
+        emit_shared_next(top, port, value);
     g_string_append(top->out, "    always @(posedge ap_clk) begin\n");
-    if (reg->is_output)
+    if (is_shared)
+        top_print(top, top->out, "        %s <= $%s_next;\n", value, port->pin);
+    else if (reg->is_output)
         g_string_append_printf(top->out, "        if (ap_done) %s <= %s;\n", value, port->pin);
+    if (hw_register_feeds_back(port->mode))
+        top_print(top, top->out, "        $%s_written <= $%s_kept;\n", port->pin, port->pin);
     for (uint64_t address = reg->offset; address < reg->offset + reg->span; address += 4) {
         uint64_t byte = 0;
         unsigned count = hw_register_word(reg, address, &byte);
         if (count > 0)
             add_word_read(top, value, address, byte, count);
-        if (count > 0 && !reg->is_output)
-            emit_word_writes(top, port, address, byte, count);
+        if (count > 0 && (!reg->is_output || is_shared))
+            emit_word_writes(top, port, value, address, byte, count);
     }
-    g_string_append_printf(top->out, "        if (ap_rst) %s <= %" PRIu64 "'h0;\n    end\n", value,
-                           8 * reg->size);
+    g_string_append_printf(top->out, "        if (ap_rst) %s <= %s;\n    end\n", value,
+                           top_reset_value(port));
     if (reg->valid_offset)
         emit_valid_flag(top, port, reg);
 }
@@ -287,6 +337,7 @@ void emit_component_top(GString *out, const Kernel *kernel)
     emit_master_module(out, kernel);
     emit_module_header(out, top_module_name(kernel), outer_pins);
     emit_core_wires(&top, inner_pins, outer_pins);
+    top_emit_side_pins(&top, inner_pins);
     emit_core(&top, inner_pins);
     emit_master_instances(out, kernel, namer);
     if (kernel_has_registers(kernel))

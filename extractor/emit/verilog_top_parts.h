@@ -25,3 +25,10 @@ const char *top_address(const Top *top, uint64_t address);
 void top_emit_heading(Top *top, const Port *port, const HwRegister *reg);
 
 void top_emit_window(Top *top, const Port *port, const HwRegister *reg);
+
+// A register's or a wire's bytes after reset, as a Verilog constant.
+const char *top_reset_value(const Port *port);
+
+// What a pin of the core is connected to: the signal of its own name, unless the top adapts it.
+const char *top_core_net(Top *top, const Pin *pin);
+void top_emit_side_pins(Top *top, const GArray *core_pins);

@@ -11,6 +11,7 @@ Composite *composite_new(char *name, const char *type_name, SourcePos pos)
         .members = g_array_new(false, false, sizeof(Member)),
         .leaves = g_array_new(false, false, sizeof(Member)),
         .fifos = g_array_new(false, false, sizeof(Fifo)),
+        .wires = g_array_new(false, false, sizeof(Wire)),
         .exports = g_array_new(false, false, sizeof(Export)),
     };
     composite->name = name;
@@ -23,6 +24,7 @@ void composite_free(Composite *composite)
     g_array_unref(composite->members);
     g_array_unref(composite->leaves);
     g_array_unref(composite->fifos);
+    g_array_unref(composite->wires);
     g_array_unref(composite->exports);
     g_free(composite);
 }
@@ -47,6 +49,12 @@ void composite_add_member(Composite *composite, Member member)
         fifo.from.leaf += member.first_leaf;
         fifo.to.leaf += member.first_leaf;
         g_array_append_val(composite->fifos, fifo);
+    }
+    for (unsigned i = 0; i < member.composite->wires->len; i++) {
+        Wire wire = g_array_index(member.composite->wires, Wire, i);
+        wire.from.leaf += member.first_leaf;
+        wire.to.leaf += member.first_leaf;
+        g_array_append_val(composite->wires, wire);
     }
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     unsigned first_leaf;
 } Member;
 
-// One stream of one leaf.
+// One stream or wire of one leaf.
 typedef struct {
     unsigned leaf;
     const Port *port;
@@ -25,6 +25,10 @@ typedef struct {
     Endpoint from, to;
     unsigned depth;
 } Fifo;
+
+typedef struct {
+    Endpoint from, to;
+} Wire;
 
 typedef struct {
     const char *field; // interned: the composite's own
@@ -40,6 +44,7 @@ struct Composite {
     GArray *members; // of Member, in the table's order
     GArray *leaves;  // of Member: the components at every depth, in the same order
     GArray *fifos;   // of Fifo, at every depth
+    GArray *wires;   // of Wire, likewise
     GArray *exports; // of Export
 };
 
@@ -47,7 +52,7 @@ struct Composite {
 Composite *composite_new(char *name, const char *type_name, SourcePos pos);
 void composite_free(Composite *composite);
 
-// Adds a member, with the leaves and FIFOs that it brings.
+// Adds a member, with the leaves, FIFOs and wires that it brings.
 void composite_add_member(Composite *composite, Member member);
 
 static inline const Member *composite_leaf(const Composite *composite, unsigned leaf)

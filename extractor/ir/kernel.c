@@ -22,6 +22,7 @@ static void port_free(void *data)
     g_free(port->name);
     g_free(port->c_name);
     g_free(port->pin);
+    g_free(port->reset);
     g_free(port);
 }
 
@@ -57,6 +58,7 @@ void kernel_free(Kernel *kernel)
     g_free(kernel->name);
     g_free(kernel->function);
     g_free(kernel->type_name);
+    g_free(kernel->reset_object);
     g_free(kernel->c_text);
     g_ptr_array_unref(kernel->ports);
     g_ptr_array_unref(kernel->directives);
@@ -91,6 +93,50 @@ bool port_is_memory(const Port *port)
     return port->kind == PORT_POINTER || port->kind == PORT_GLOBAL ||
            port->kind == PORT_GLOBAL_POINTER || port->kind == PORT_WINDOW_IN ||
            port->kind == PORT_WINDOW_OUT;
+}
+
+bool port_is_captured(const Port *port)
+{
+    return port->kind == PORT_REGISTER_IN || hw_register_feeds_back(port->mode);
+}
+
+bool kernel_feeds_back(const Kernel *kernel)
+{
+    FOR_EACH (Port, port, kernel->ports)
+        if (hw_register_feeds_back(port->mode))
+            return true;
+    return false;
+}
+
+const TypeMember *port_side_signal(const Port *port, HwSideSignal signal)
+{
+    const GArray *members = port->type->kind == TYPE_STRUCT ? port->type->members : NULL;
+    for (unsigned i = 0; members && i < members->len; i++)
+        if (hw_side_signal(g_array_index(members, TypeMember, i).name) == (int)signal)
+            return &g_array_index(members, TypeMember, i);
+    return NULL;
+}
+
+bool port_is_split(const Port *port)
+{
+    bool is_stream = port_is_stream(port) && !port->is_helper;
+    for (HwSideSignal signal = 0; is_stream && signal < HW_SIDE_SIGNAL_COUNT; signal++)
+        if (port_side_signal(port, signal))
+            return true;
+    return false;
+}
+
+uint64_t port_data_bytes(const Port *port)
+{
+    const GArray *members = port->type->kind == TYPE_STRUCT ? port->type->members : NULL;
+    uint64_t bits = 0;
+    for (unsigned i = 0; members && i < members->len; i++) {
+        const TypeMember *member = &g_array_index(members, TypeMember, i);
+        if (hw_side_signal(member->name) >= 0)
+            return (bits + 7) / 8;
+        bits = member->bit_offset + (member->bit_width ?: 8 * member->type->size);
+    }
+    return port->type->size;
 }
 
 bool port_is_output_value(const Port *port)
@@ -220,4 +266,14 @@ bool kernel_has_master(const Kernel *kernel)
 bool port_is_channel(const Port *port, unsigned channel)
 {
     return port->master && port->master->channels[channel] == port;
+}
+
+unsigned type_value_bits(const Type *type)
+{
+    return type->kind == TYPE_INT || type->kind == TYPE_BOOL ? type->bits : 8 * type->size;
+}
+
+unsigned member_value_bits(const TypeMember *member)
+{
+    return member->bit_width ?: type_value_bits(member->type);
 }

@@ -5,6 +5,9 @@
 #include "../../runtime/include/hwkit/hwkit_master.h"
 #include "base/diag.h"
 
+#include "../runtime/include/hwkit/hw_register.h"
+#include "../runtime/include/hwkit/hw_side_signals.h"
+
 #include <stdint.h>
 
 typedef enum {
@@ -77,6 +80,7 @@ typedef struct Port {
     uint64_t count;
     // A field's place in the component's struct as the extracted C lays it out.
     uint64_t field_offset, field_size;
+    HwRegisterMode mode;
     struct Port *channels[HWKIT_CHANNELS]; // of a master
     const struct Port *master;             // of a channel
     // What `#pragma HLS interface` adds to a plain function. Helpers come after its own ports.
@@ -85,6 +89,7 @@ typedef struct Port {
     bool is_mapped; // it lies in the AXI4-Lite map, and has no pins of its own
 
     // The compiler fills in the rest.
+    uint8_t *reset;        // a field's bytes after reset, or NULL for zeros
     char *pin;             // the pin's name, or the prefix of its pins' names
     unsigned word_bytes;   // ap_memory: addresses count words of this size; 0 if it is never used
     unsigned address_bits; // ap_memory: signed when `count` is 0 on a pointer
@@ -140,6 +145,8 @@ typedef struct {
     char *function;  // the top function or the component's kernel, in the extracted C
     char *type_name; // a component's struct type, otherwise NULL
     SourcePos pos;
+    char *reset_object; // a component's HW_RESET object in the extracted C, or NULL
+    SourcePos reset_pos;
     GPtrArray *ports;      // of Port
     GPtrArray *directives; // of Directive
     GPtrArray *types;      // owns every Type
@@ -182,6 +189,16 @@ bool port_is_channel(const Port *port, unsigned channel);
 bool port_is_memory(const Port *port);
 // Whether it is a value that a launch or firing publishes.
 bool port_is_output_value(const Port *port);
+// Whether it is a register that a launch or firing captures.
+bool port_is_captured(const Port *port);
+// Whether some register is both captured and published, so that firings may not overlap.
+bool kernel_feeds_back(const Kernel *kernel);
+// The member of a stream's word that is this side signal, or NULL.
+const TypeMember *port_side_signal(const Port *port, HwSideSignal signal);
+// Whether it is a component's stream whose word has side signals.
+bool port_is_split(const Port *port);
+// The bytes of a stream's word that are TDATA: all, unless it has side signals.
+uint64_t port_data_bytes(const Port *port);
 // The width of a scalar, a return value or a register.
 unsigned port_value_bits(const Port *port);
 
@@ -194,6 +211,10 @@ uint64_t port_bytes(const Port *port);
 // How a window's RAM is cut into words for the core. Words follow each other as in C's memory.
 unsigned window_word_bytes(const Port *port);
 uint64_t window_words(const Port *port);
+
+// The bits that hold a value: all but the padding of a bool or a _BitInt.
+unsigned type_value_bits(const Type *type);
+unsigned member_value_bits(const TypeMember *member);
 
 // What an array of any rank is made of; any other type itself.
 const Type *type_innermost(const Type *type);

@@ -123,6 +123,9 @@ static Memory *own_memory(Converter *c, const Object *object)
     if (initial && !LLVMIsNull(initial)) {
         memory->contents = g_malloc0(memory->words * word_bytes);
         constant_bytes(c, initial, memory->contents);
+    } else if (object->port && object->port->reset) {
+        memory->contents = g_malloc0(memory->words * word_bytes);
+        memcpy(memory->contents, object->port->reset, MIN(object->size, object->port->field_size));
     }
     return memory;
 }

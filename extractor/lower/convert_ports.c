@@ -54,7 +54,7 @@ static Op *convert_input(Converter *c, Value call)
 {
     Port *port = c->design->kernel->ports->pdata[LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0))];
     unsigned width = bits_of(c->program, LLVMTypeOf(call));
-    bool is_register = port->kind == PORT_REGISTER_IN;
+    bool is_register = port_is_captured(port);
     Op *capture = is_register ? convert_operand(c, call, 1) : NULL;
     if (capture && op_is_const(capture)) // in code that never runs
         return build_int(&c->builder, width, 0);

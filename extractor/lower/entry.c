@@ -58,6 +58,8 @@ static char *entry_source(const Kernel *kernel)
                                "hwkit_begin_firing();\nhwkit_capture(%d);\n%s(&hwkit_self);\n"
                                "hwkit_done(0, 0, 0);\n}\n",
                                kernel->type_name, CAPTURE_BEGIN, kernel->function);
+    if (kernel->reset_object) // clang drops a static that nothing uses
+        g_string_append_printf(out, "const void *hwkit_reset = &%s;\n", kernel->reset_object);
     return g_string_free(out, false);
 }
 

@@ -109,8 +109,11 @@ static void expand_capture(Program *program, Value call)
     Value token = call_hook(program, HOOK_CAPTURE, 1, 1, &kind, 1);
     for (unsigned i = 0; i < program->kernel->ports->len; i++) {
         const Port *port = program->kernel->ports->pdata[i];
-        if (port->kind == PORT_REGISTER_IN)
+        if (port_is_captured(port))
             store_input(program, i, token, place_of(program, port));
+        if (port->mode == HW_REGISTER_W1C && LLVMConstIntGetZExtValue(kind) == CAPTURE_BEGIN)
+            store_bits(program, LLVMConstNull(bits(program, 8 * port->type->size)),
+                       place_of(program, port));
     }
 }
 
@@ -139,7 +142,7 @@ static void call_library(Program *program, const char *name)
 static bool has_input_registers(const Kernel *kernel)
 {
     FOR_EACH (Port, port, kernel->ports)
-        if (port->kind == PORT_REGISTER_IN)
+        if (port_is_captured(port))
             return true;
     return false;
 }

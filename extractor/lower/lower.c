@@ -91,6 +91,8 @@ static void unroll_loops(Program *program)
 
 static bool prepare_kernel(Program *program)
 {
+    if (!read_reset_values(program))
+        return false;
     separate_ports(program);
     link_library_calls(program);
     harden_operations(program);

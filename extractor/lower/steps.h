@@ -8,6 +8,9 @@ bool compile_with_entry(Program *program);
 // Reads a bitcode file as the program's module.
 void read_module(Program *program, const char *path);
 
+// reset.c: fills in `reset` of a component's ports. False after reporting an error.
+bool read_reset_values(Program *program);
+
 // harden.c: gives undefined behaviour a harmless meaning, before and after values leave memory.
 void harden_operations(Program *program);
 void harden_loads(Program *program);

@@ -165,6 +165,15 @@ static unsigned port_latency(const Finder *finder, const Op *earlier, const Op *
     return same_resource(earlier, later) || needs_own_stage(finder, earlier, later);
 }
 
+// A firing must capture what the one before it published.
+static void order_feedback(Finder *finder)
+{
+    FOR_EACH (Op, done, finder->port_ops)
+        FOR_EACH (Op, capture, finder->port_ops)
+            if (done->kind == OP_DONE && capture->kind == OP_CAPTURE)
+                order(finder, done, capture, 1, 1);
+}
+
 static void order_port_op(Finder *finder, Op *op)
 {
     bool settled = false;
@@ -265,6 +274,8 @@ Dependences *dependences_new(const Design *design, const Region *region, const L
     result->first[region->ops->len] = result->within->len;
     if (steps && design->kernel && kernel_has_master(design->kernel))
         order_memory_across(&finder);
+    if (steps && design->kernel && kernel_feeds_back(design->kernel))
+        order_feedback(&finder);
     FOR_EACH (Op, op, effects)
         if (op->kind == OP_STOP)
             order_after_stop(&finder, op);

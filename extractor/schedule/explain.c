@@ -110,6 +110,9 @@ static void explain_recurrence(const Region *region, const Op *from, const Op *t
                      to->memory->name);
     } else if (op_has(from, TRAIT_STREAM) && from->port->master) {
         explain_resource(region, from, outcome);
+    } else if (from->kind == OP_DONE && to->kind == OP_CAPTURE) {
+        outcome->limit = "each firing captures a register that the last one published";
+        outcome->advice = "replace HW_INOUT and HW_W1S with HW_IN, HW_OUT or HW_W1C";
     } else if (from->kind == OP_STOP) {
         outcome->limit = interned("line %u waits for the last iteration's exit test", to->pos.line);
         outcome->advice = "decide earlier in the body whether the loop goes on";

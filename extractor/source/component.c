@@ -3,13 +3,23 @@
 
 #include <string.h>
 
-static const struct {
+typedef struct {
     const char *macro;
     PortKind kind;
-} port_entries[] = {
-    {"HW_IN", PORT_REGISTER_IN},      {"HW_OUT", PORT_REGISTER_OUT},
-    {"HW_STREAM_IN", PORT_STREAM_IN}, {"HW_STREAM_OUT", PORT_STREAM_OUT},
-    {"HW_MASTER_PORT", PORT_MASTER},
+    HwRegisterMode mode;
+} PortEntry;
+
+static const PortEntry port_entries[] = {
+    {"HW_IN", PORT_REGISTER_IN, HW_REGISTER_PLAIN},
+    {"HW_OUT", PORT_REGISTER_OUT, HW_REGISTER_PLAIN},
+    {"HW_INOUT", PORT_REGISTER_OUT, HW_REGISTER_INOUT},
+    {"HW_W1C", PORT_REGISTER_OUT, HW_REGISTER_W1C},
+    {"HW_W1S", PORT_REGISTER_OUT, HW_REGISTER_W1S},
+    {"HW_WIRE_IN", PORT_REGISTER_IN, HW_REGISTER_WIRE},
+    {"HW_WIRE_OUT", PORT_REGISTER_OUT, HW_REGISTER_WIRE},
+    {"HW_STREAM_IN", PORT_STREAM_IN, HW_REGISTER_PLAIN},
+    {"HW_STREAM_OUT", PORT_STREAM_OUT, HW_REGISTER_PLAIN},
+    {"HW_MASTER_PORT", PORT_MASTER, HW_REGISTER_PLAIN},
 };
 
 static void component_free(void *data)
@@ -78,10 +88,11 @@ static void check_master(const Symbol *field, Diags *diags)
                   "elements of any size over it");
 }
 
-static void read_port(Component *component, PortKind kind, const char *name, SourcePos pos,
+static void read_port(Component *component, const PortEntry *form, const char *name, SourcePos pos,
                       Diags *diags)
 {
-    TableEntry entry = {kind, find_field(component, name), pos};
+    PortKind kind = form->kind;
+    TableEntry entry = {kind, find_field(component, name), pos, form->mode};
     bool wants_stream = kind == PORT_STREAM_IN || kind == PORT_STREAM_OUT;
     if (!entry.field) {
         diag_hint(diag_error(diags, "component-table", pos, "'%s' has no field '%s'",
@@ -131,6 +142,27 @@ static void read_kernel(Component *component, const char *name, SourcePos pos, D
         component->function = function->linked;
 }
 
+static void read_reset(Component *component, const char *name, SourcePos pos, Diags *diags)
+{
+    Symbol *object = g_hash_table_lookup(component->type->unit->names, name);
+    const Node *definition =
+        object && object->kind == SYMBOL_VARIABLE ? object->linked->definition : NULL;
+    if (component->reset)
+        diag_hint(diag_error(diags, "component-table", pos, "'%s' has more than one HW_RESET",
+                             component->type->name),
+                  "give all reset values in one object");
+    else if (!definition || !type_is_const(definition->type) ||
+             !clang_equalTypes(
+                 type_unqualified(clang_getCanonicalType(clang_getCursorType(object->cursor))),
+                 component->record))
+        diag_hint(diag_error(diags, "component-table", pos, "'%s' is not a constant %s", name,
+                             component->type->name),
+                  "define it as `static const %s %s = {.field = value};`", component->type->name,
+                  name);
+    else
+        component->reset = object->linked;
+}
+
 static bool is_kernel_entry(const Unit *unit, unsigned at)
 {
     return is_one_of(unit_token(unit, at)->text, "HW_ON_START HW_FREE_RUNNING");
@@ -148,16 +180,20 @@ static void read_entry(Component *component, unsigned at, Diags *diags)
             read_kernel(component, name, pos, diags);
             return;
         }
+        if (token_is(unit, at, "HW_RESET")) {
+            read_reset(component, name, pos, diags);
+            return;
+        }
         for (size_t i = 0; i < G_N_ELEMENTS(port_entries); i++) {
             if (token_is(unit, at, port_entries[i].macro)) {
-                read_port(component, port_entries[i].kind, name, pos, diags);
+                read_port(component, &port_entries[i], name, pos, diags);
                 return;
             }
         }
     }
     diag_hint(diag_error(diags, "component-table", pos, "this is not a table entry"),
-              "entries are HW_ON_START, HW_FREE_RUNNING, HW_IN, HW_OUT, HW_STREAM_IN and "
-              "HW_STREAM_OUT, each with one name");
+              "an entry is a macro such as HW_ON_START, HW_IN or HW_STREAM_OUT, with one name; "
+              "<hwkit/hw_component.h> lists them");
 }
 
 static void check_streams_listed(const Component *component, Diags *diags)

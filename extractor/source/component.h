@@ -7,6 +7,7 @@ typedef struct {
     PortKind kind; // a register's or a stream's; windows are told apart later, by size
     Symbol *field;
     SourcePos pos;
+    HwRegisterMode mode;
 } TableEntry;
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     KernelKind kind;
     Symbol *type;     // the typedef
     Symbol *function; // NULL if the table is too wrong to go on with
+    Symbol *reset;    // the HW_RESET object, or NULL
     CXType record;
     GArray *entries; // of TableEntry
 } Component;

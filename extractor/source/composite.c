@@ -106,8 +106,8 @@ static bool expect(const Reader *reader, unsigned *at, const char *text)
     if (token_is(reader->unit, (*at)++, text))
         return true;
     diag_hint(complain(reader, "composite-table", *at - 1, "expected '%s' here", text),
-              "entries are HW_MEMBER(Type, field), HW_FIFO(member.out, member.in, depth) and "
-              "HW_EXPORT(field, member.stream)");
+              "entries are HW_MEMBER(Type, field), HW_FIFO(member.out, member.in, depth), "
+              "HW_EXPORT(field, member.stream) and HW_WIRE(member.out, member.in)");
     return false;
 }
 
@@ -202,7 +202,7 @@ static const Member *find_member(const Composite *composite, const char *name)
 
 static bool is_stream_port(const Port *port)
 {
-    return (port->kind == PORT_STREAM_IN || port->kind == PORT_STREAM_OUT) && !port->master;
+    return port_is_stream(port) && !port->master;
 }
 
 static bool find_stream(const Member *member, const Element *stream, Endpoint *end)
@@ -265,8 +265,8 @@ static bool check_words(const Reader *reader, unsigned at, CXType first, CXType 
 {
     if (clang_equalTypes(type_unqualified(first), type_unqualified(second)))
         return true;
-    diag_hint(complain(reader, "connection", at, "this joins a stream of '%s' to one of '%s'",
-                       type_spelling(first), type_spelling(second)),
+    diag_hint(complain(reader, "connection", at, "this joins '%s' to '%s'", type_spelling(first),
+                       type_spelling(second)),
               "give both the same type, or put a component that converts between them");
     return false;
 }
@@ -362,6 +362,56 @@ static void read_export(const Reader *reader, unsigned entry)
                             &(Export){own.name, own.is_element, own.index, inner}, 1);
 }
 
+// Reads `member.wire`, where the member may lie at any depth.
+static bool read_wire_end(const Reader *reader, unsigned *at, Endpoint *end, CXType *type)
+{
+    unsigned first = *at;
+    const Member *member = &(Member){.composite = reader->composite};
+    Element element = {.type = reader->record};
+    *end = (Endpoint){0};
+    while (member && member->composite) {
+        if (!read_element(reader, element.type, at, &element) || !expect(reader, at, "."))
+            return false;
+        member = find_member(member->composite,
+                             element_name(element.name, element.is_element, element.index));
+        end->leaf += member ? member->first_leaf : 0;
+    }
+    const char *name = unit_token(reader->unit, (*at)++)->text;
+    for (unsigned i = 0; member && i < member->kernel->ports->len; i++) {
+        const Port *port = member->kernel->ports->pdata[i];
+        if (port->mode == HW_REGISTER_WIRE && g_str_equal(port->name, name))
+            end->port = port;
+    }
+    if (end->port)
+        *type = field_type(element.type, name);
+    else
+        diag_hint(complain(reader, "connection", first, "'%s' is not a wire of a member", name),
+                  "list it with HW_WIRE_IN or HW_WIRE_OUT");
+    return end->port;
+}
+
+static void read_wire(const Reader *reader, unsigned entry)
+{
+    GArray *wires = reader->composite->wires;
+    unsigned at = entry + 2;
+    Wire wire;
+    CXType driven, read;
+    if (!read_wire_end(reader, &at, &wire.from, &driven) || !expect(reader, &at, ",") ||
+        !read_wire_end(reader, &at, &wire.to, &read) || !expect(reader, &at, ")"))
+        return;
+    for (unsigned i = 0; i < wires->len; i++)
+        if (endpoint_equal(g_array_index(wires, Wire, i).to, wire.to))
+            diag_hint(complain(reader, "connection", entry, "'%s.%s' is connected twice",
+                               composite_leaf(reader->composite, wire.to.leaf)->name,
+                               wire.to.port->name),
+                      "an input has one driver");
+    if (wire.from.port->kind != PORT_REGISTER_OUT || wire.to.port->kind != PORT_REGISTER_IN)
+        diag_hint(complain(reader, "connection", entry, "a wire leads from an output to an input"),
+                  "name the output first");
+    else if (check_words(reader, entry, driven, read))
+        g_array_append_val(wires, wire);
+}
+
 // ---- What the table leaves out ----
 
 static void check_named(const Reader *reader, const char *name)
@@ -422,6 +472,8 @@ static void read_entries(const Reader *reader, const Table *table)
             read_fifo(reader, at);
         else if (token_is(table->unit, at, "HW_EXPORT"))
             read_export(reader, at);
+        else if (token_is(table->unit, at, "HW_WIRE"))
+            read_wire(reader, at);
         else
             expect(reader, &(unsigned){at}, "HW_MEMBER");
     }

@@ -171,8 +171,11 @@ static void describe_field(Kernel *kernel, Port *port, CXCursor field)
         return;
     }
     port->type = describe_type(kernel, type, example);
-    if (port->kind != PORT_STATE && type_is_array(type) && port->field_size > MAX_REGISTER_BYTES)
+    if (port->kind != PORT_STATE && type_is_array(type) && port->field_size > MAX_REGISTER_BYTES) {
         port->kind = port->kind == PORT_REGISTER_IN ? PORT_WINDOW_IN : PORT_WINDOW_OUT;
+        if (port->mode == HW_REGISTER_INOUT) // both sides may read and write any window
+            port->mode = HW_REGISTER_PLAIN;
+    }
 }
 
 static SourcePos extracted_pos(const Kernel *kernel, CXSourceLocation location)
@@ -213,7 +216,8 @@ static void describe_component(const Slice *slice, Kernel *kernel, GHashTable *d
         type_fields(type_pointee(type_of(clang_Cursor_getArgument(function, 0))));
     for (unsigned i = 0; i < component->entries->len; i++) {
         const TableEntry *entry = &g_array_index(component->entries, TableEntry, i);
-        add_port(kernel, entry->kind, entry->field->name, symbol_pos(entry->field));
+        add_port(kernel, entry->kind, entry->field->name, symbol_pos(entry->field))->mode =
+            entry->mode;
     }
     for (unsigned i = 1; i < fields->len; i++) {
         CXCursor field = g_array_index(fields, CXCursor, i);

@@ -11,3 +11,7 @@ void describe_directives(const Slice *slice, Kernel *kernel, GHashTable *loops);
 // The result belongs to the kernel. `example` is an expression of the type, which is how a type
 // with no name is spelled.
 const Type *describe_type(Kernel *kernel, CXType type, const char *example);
+
+// Reports the described ports whose type does not suit their entry or their side signals
+// (shapes.c).
+void check_port_shapes(const Kernel *kernel, Diags *diags);

@@ -104,6 +104,12 @@ static bool is_component_copy(const Node *node)
     return node->kind == CXCursor_ParmDecl && type_is_component(node->type);
 }
 
+static bool is_reset_object(const Slice *slice, const Node *node)
+{
+    return slice->component && node->symbol && node->symbol->linked == slice->component->reset &&
+           slice->component->reset;
+}
+
 static void check_node(const Slice *slice, Node *node)
 {
     CXType type;
@@ -117,7 +123,11 @@ static void check_node(const Slice *slice, Node *node)
         check_byte_access(slice, node);
     else if (node->kind == CXCursor_CStyleCastExpr)
         check_cast(slice, node);
-    else if (is_component_copy(node))
+    else if (is_reset_object(slice, node) && node->kind == CXCursor_DeclRefExpr)
+        diag_hint(
+            slice_error(slice, node, "component-copy", "hardware cannot use the HW_RESET object"),
+            "give the value a name of its own, and use that in both places");
+    else if (is_component_copy(node) && !is_reset_object(slice, node))
         diag_hint(
             slice_error(slice, node, "component-copy", "hardware cannot make or copy a component"),
             "pass a pointer to it, or gather the fields in a struct of their own");

@@ -210,8 +210,11 @@ static void finish_item(const Slice *slice, Part *part, const Item *item)
         if (any_kept)
             part->texts[declarator->first - 1] = g_intern_string(",");
         any_kept = true;
-        // The top is visible outside, and no other file holds an inline function's definition.
-        bool exported = declarator->symbol == slice->top && is_declared_alone(slice->top);
+        // The roots are visible outside, and no other file holds an inline function's definition.
+        const Symbol *symbol = declarator->symbol;
+        bool is_root =
+            symbol == slice->top || (slice->component && symbol == slice->component->reset);
+        bool exported = is_root && is_declared_alone(symbol);
         if (exported)
             drop_specifiers(part, item, "static");
         if (exported || declarator->symbol->is_external)
@@ -265,6 +268,8 @@ Slice *slice_new(const Program *program, Symbol *top, const Component *component
         if (g_array_index(component->entries, TableEntry, i).kind == PORT_MASTER)
             g_hash_table_add(slice->own_headers, "include/hwkit/hwkit_master.h");
     need(slice, top, (Reach){0});
+    if (component && component->reset)
+        need(slice, component->reset, (Reach){0});
     FOR_EACH (Symbol, symbol, slice->symbols)
         keep_symbol(slice, symbol);
     for (unsigned i = slice->parts->len; i-- > 0;) {

@@ -85,8 +85,13 @@ static Kernel *extract(Slice *slice)
     kernel->function = g_strdup(slice_name(slice, slice->top));
     kernel->type_name = component ? g_strdup(component->type->name) : NULL;
     kernel->pos = symbol_pos(slice->top);
+    if (component && component->reset) {
+        kernel->reset_object = g_strdup(slice_name(slice, component->reset));
+        kernel->reset_pos = symbol_pos(component->reset);
+    }
     g_autoptr(GHashTable) loops = slice_write(slice, kernel);
     describe_ports(slice, kernel);
+    check_port_shapes(kernel, slice->program->diags);
     describe_directives(slice, kernel, loops);
     return kernel;
 }

@@ -22,16 +22,21 @@ static bool is_stream(const HwEntry *entry)
     return entry->kind == HW_ENTRY_STREAM_IN || entry->kind == HW_ENTRY_STREAM_OUT;
 }
 
-static void copy_registers(const Twin *twin, HwEntryKind kind, bool inwards)
+typedef enum { ALL_INWARDS, CAPTURED_INWARDS, ALL_OUTWARDS } Copy;
+
+static void copy_registers(const Twin *twin, Copy copy)
 {
     const HwExtractedField *field = twin->extracted->fields;
     for (size_t i = 0; i < twin->type->entry_count; i++) {
         const HwEntry *entry = &twin->type->entries[i];
-        if (entry->kind == kind && inwards)
+        bool is_wanted = entry->kind == HW_ENTRY_IN ||
+                         (entry->kind == HW_ENTRY_OUT &&
+                          (copy != CAPTURED_INWARDS || hw_register_feeds_back(entry->mode)));
+        if (is_wanted && copy != ALL_OUTWARDS)
             memcpy(twin->state + field->offset, twin->model + entry->offset, entry->size);
-        else if (entry->kind == kind)
+        else if (is_wanted)
             memcpy(twin->model + entry->offset, twin->state + field->offset, entry->size);
-        field += !entry->kernel;
+        field += hw_entry_is_port(entry);
     }
 }
 
@@ -41,11 +46,9 @@ static void run_twin(void *self)
     while (twin->model != self)
         twin = twin->next;
     twin->must_recapture = twin->is_free_running;
-    copy_registers(twin, HW_ENTRY_IN, true);
-    copy_registers(twin, HW_ENTRY_OUT, true);
+    copy_registers(twin, ALL_INWARDS);
     twin->extracted->kernel(twin->state);
-    copy_registers(twin, HW_ENTRY_IN, false);
-    copy_registers(twin, HW_ENTRY_OUT, false);
+    copy_registers(twin, ALL_OUTWARDS);
 }
 
 HwComponent *__real_hw_component_new(const HwType *type, Simulation *sim, const char *name,
@@ -67,6 +70,8 @@ HwComponent *__wrap_hw_component_new(const HwType *type, Simulation *sim, const 
     if (!twin || !swapped || !entries || !state)
         abort();
     *twin = (Twin){*extracted, type, .state = memset(state, 0, (*extracted)->size), .next = twins};
+    if ((*extracted)->reset)
+        memcpy(state, (*extracted)->reset, (*extracted)->size);
     for (size_t i = 0; i < type->entry_count; i++) {
         entries[i] = type->entries[i];
         entries[i].kernel = entries[i].kernel ? run_twin : NULL;
@@ -93,7 +98,7 @@ static HwStream *stream_of(const void *port)
 {
     const Twin *twin = twin_of(port);
     const HwExtractedField *field = twin->extracted->fields;
-    for (const HwEntry *entry = twin->type->entries;; field += !entry->kernel, entry++) {
+    for (const HwEntry *entry = twin->type->entries;; field += hw_entry_is_port(entry), entry++) {
         size_t offset = is_stream(entry)
                             ? (size_t)((const char *)port - twin->state) - field->offset
                             : SIZE_MAX;
@@ -109,7 +114,7 @@ bool hwkit_stream_read(void *port, void *word, size_t size)
     hw_stream_read(stream_of(port), word, size, &last, NULL);
     Twin *twin = twin_of(port);
     if (twin->must_recapture)
-        copy_registers(twin, HW_ENTRY_IN, true);
+        copy_registers(twin, CAPTURED_INWARDS);
     twin->must_recapture = false;
     return last;
 }
@@ -135,7 +140,7 @@ static HwMaster *master_of(const void *port, unsigned *channel)
 {
     const Twin *twin = twin_of(port);
     const HwExtractedField *field = twin->extracted->fields;
-    for (const HwEntry *entry = twin->type->entries;; field += !entry->kernel, entry++) {
+    for (const HwEntry *entry = twin->type->entries;; field += hw_entry_is_port(entry), entry++) {
         if (entry->kind != HW_ENTRY_MASTER)
             continue;
         size_t offset = (size_t)((const char *)port - twin->state) - field->offset;

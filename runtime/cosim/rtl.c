@@ -63,8 +63,9 @@ static void publish_outputs(RtlInstance *rtl)
     HwRegisterFile *file = &rtl->instance->registers;
     for (size_t i = 0; i < file->count; i++)
         if (rtl->taps.outputs[i])
-            hw_pin_read(rtl->taps.outputs[i], file->fields[i].bus_side, file->fields[i].map.size);
-    file->publications++;
+            hw_pin_read(rtl->taps.outputs[i], file->outputs.bytes + file->fields[i].packed_offset,
+                        file->fields[i].map.size);
+    hw_registers_take_outputs(file, rtl->instance->cycle);
 }
 
 void hw_rtl_end(RtlInstance *rtl)
@@ -73,11 +74,10 @@ void hw_rtl_end(RtlInstance *rtl)
     instance->timed.ends++;
     if (*rtl->exit)
         hw_timed_exit(&instance->timed, instance->cycle, (int)hw_pin_get(rtl->exit_status));
-    if (rtl->shadow) {
-        if (!instance->opaque)
-            publish_outputs(rtl);
+    if (!instance->opaque && (rtl->shadow || instance->registers.has_special))
+        publish_outputs(rtl);
+    if (rtl->shadow)
         hw_shadow_log_end(rtl->shadow);
-    }
     if (instance->free_running)
         return;
     if (!rtl->launched)
@@ -143,6 +143,8 @@ static void reset(const RtlTop *top)
 static void drive(RtlInstance *rtl)
 {
     hw_axi_streams_drive(rtl);
+    if (rtl->word_pins || rtl->wire_pins)
+        hw_side_pins_drive(rtl);
     if (rtl->instance->master_count)
         hw_rtl_masters_drive(rtl);
 }
@@ -155,6 +157,10 @@ static void sample(RtlInstance *rtl, bool bus_in_use)
     rtl->changed |= *taps->changed;
     if (rtl->watches && rtl->shadow)
         hw_unit_check(rtl);
+    if (rtl->word_pins)
+        hw_side_pins_read_words(rtl);
+    if (instance->registers.has_special && (*taps->begin || *taps->recapture))
+        hw_registers_note_capture(&instance->registers, instance->cycle);
     if (*taps->begin)
         hw_rtl_begin(rtl);
     if (*taps->recapture && rtl->shadow)
@@ -177,6 +183,8 @@ static void sample(RtlInstance *rtl, bool bus_in_use)
 // After the edge.
 static void collect(RtlInstance *rtl)
 {
+    if (rtl->word_pins || rtl->wire_pins)
+        hw_side_pins_collect(rtl);
     if (rtl->has_output_registers)
         hw_axi_streams_collect(rtl);
     if (*rtl->interrupt | rtl->instance->interrupt_pin | rtl->instance->control.line)

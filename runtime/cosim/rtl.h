@@ -12,6 +12,8 @@
 typedef struct RtlInstance RtlInstance;
 typedef struct Shadow Shadow;
 typedef struct Watch Watch;
+typedef struct WirePin WirePin;
+typedef struct WordPin WordPin;
 
 // The host's AXI4-Lite master.
 typedef struct {
@@ -66,6 +68,8 @@ struct RtlInstance {
     RtlInstance *next; // in `top`
     HwModel model;     // its own pins there
     Watch *watches;
+    WirePin *wire_pins;
+    WordPin *word_pins;
     uint8_t *clock, *reset_n;
     const uint8_t *interrupt, *exit;
     const HwPin *exit_status;
@@ -104,6 +108,16 @@ void hw_rtl_masters_bind(RtlInstance *rtl);
 void hw_rtl_masters_drive(RtlInstance *rtl);
 // Gives whether a burst is under way at this edge.
 bool hw_rtl_masters_sample(RtlInstance *rtl);
+
+// ---- side_pins.c ----
+
+void hw_side_pins_bind_wires(RtlInstance *rtl);
+// For a word with side signals: the stream's `data` stands for them and TDATA together.
+void hw_side_pins_bind_word(RtlInstance *rtl, AxiStream *stream, const char *prefix);
+// After the streams are driven, before they are sampled, and before they are collected.
+void hw_side_pins_drive(const RtlInstance *rtl);
+void hw_side_pins_read_words(const RtlInstance *rtl);
+void hw_side_pins_collect(RtlInstance *rtl);
 
 // ---- unit.c ----
 

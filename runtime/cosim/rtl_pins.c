@@ -107,7 +107,10 @@ static void bind_stream(RtlInstance *rtl, AxiStream *stream, HwPort *port)
     if (!prefix)
         return;
     Direction forward = port->is_output ? OUTPUT : INPUT;
-    stream->data = pin(rtl, prefix, "_TDATA", 8 * port->size, forward);
+    if (port->design->data_bytes)
+        hw_side_pins_bind_word(rtl, stream, prefix);
+    else
+        stream->data = pin(rtl, prefix, "_TDATA", 8 * port->size, forward);
     stream->data_bytes = stream->data ? stream->data->value : NULL;
     stream->valid = wire(rtl, prefix, "_TVALID", forward);
     stream->last = wire(rtl, prefix, "_TLAST", forward);
@@ -149,6 +152,7 @@ bool hw_rtl_bind(RtlInstance *rtl)
         rtl->exit_status = pin(rtl, "ap_exit_status", "", 32, OUTPUT);
     bind_bus(rtl);
     bind_taps(rtl);
+    hw_side_pins_bind_wires(rtl);
     hw_rtl_masters_bind(rtl);
     rtl->streams = sim_alloc(instance->sim, instance->port_count * sizeof *rtl->streams);
     if (!rtl->streams)

@@ -336,7 +336,7 @@ static void end_run(Shadow *shadow)
     if (!instance->free_running)
         check_no_extra_transfers(shadow, end->cycle);
     if (instance->opaque)
-        hw_registers_publish(&instance->registers);
+        hw_registers_publish(&instance->registers, end->cycle);
     else
         compare_outputs(shadow, end);
     shadow->running = false;

@@ -30,6 +30,11 @@ static void read_table(HwInstance *instance)
             instance->free_running = entry->kind == HW_ENTRY_FREE_RUNNING;
             continue;
         }
+        if (entry->reset) {
+            memcpy(instance->component + 1, (const HwComponent *)entry->reset + 1,
+                   type->size - sizeof(HwComponent));
+            continue;
+        }
         for (const HwEntry *other = type->entries; other < entry; other++)
             if (other->offset < entry->offset + entry->size &&
                 entry->offset < other->offset + other->size)
@@ -130,7 +135,7 @@ static bool init_ports(HwInstance *instance)
     HwPort *port = instance->ports;
     size_t listed = 0;
     for (const HwEntry *entry = type->entries; entry < type->entries + type->entry_count; entry++) {
-        if (entry->kernel)
+        if (!hw_entry_is_port(entry))
             continue;
         const HwDesignPort *design = instance->design ? &instance->design->ports[listed++] : NULL;
         if (entry->kind != HW_ENTRY_STREAM_IN && entry->kind != HW_ENTRY_STREAM_OUT)

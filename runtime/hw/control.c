@@ -78,12 +78,27 @@ void hw_control_done(HwInstance *instance, uint64_t cycle)
         hw_bell_ring(&instance->done_bell, hw_instance_edge(instance, cycle));
 }
 
+static void write_shared_byte(const HwField *field, uint64_t byte, unsigned char value)
+{
+    HwRegisterMode mode = field->entry->mode;
+    unsigned char bits = mode == HW_REGISTER_INOUT ? 0xff : value;
+    field->bus_side[byte] &= (unsigned char)~bits;
+    if (mode == HW_REGISTER_W1C)
+        return;
+    field->bus_side[byte] |= value;
+    field->written[byte] |= bits;
+}
+
 static void write_field(HwField *field, uint32_t offset, uint32_t value, unsigned strobes)
 {
-    if (field->map.is_output && !field->is_window)
-        return;
     uint64_t byte = 0;
     unsigned lanes = hw_register_word(&field->map, offset, &byte);
+    if (field->map.is_output && !field->is_window) {
+        for (unsigned lane = 0; lane < lanes && hw_register_is_shared(field->entry->mode); lane++)
+            if (strobes >> lane & 1)
+                write_shared_byte(field, byte + lane, (unsigned char)(value >> 8 * lane));
+        return;
+    }
     if (lanes && strobes == 0xf) {
         hw_lanes_unpack(field->bus_side + byte, lanes, value);
         return;

@@ -10,9 +10,10 @@
 #include <string.h>
 
 typedef struct HwInstance HwInstance;
+typedef struct HwWire HwWire;
 
-// A register or window.
-typedef struct {
+// A register, window or wire.
+typedef struct HwField {
     HwRegister map;
     size_t place; // in the component
     bool is_window;
@@ -21,9 +22,15 @@ typedef struct {
     const HwDesignPort *design; // NULL without glue
     unsigned char *kernel_side; // in the component or the timed state
     unsigned char *bus_side;    // the same place for a window
-    size_t packed_offset;       // of a register, among those of its direction
+    size_t packed_offset;       // of an output register, among the outputs
     unsigned char *scratch;     // see hw_field_scratch
     uint64_t valid_read_at;     // how often outputs had been published when ap_vld was last read
+
+    HwInstance *instance;
+    unsigned char
+        *written; // of one that feeds back: the bits that the host has set since the capture
+    HwWire *wire, *own_wire; // they differ for a connected input
+    struct HwField *next_reader;
 } HwField;
 
 // Registers that lie together on the kernel's side.
@@ -47,6 +54,7 @@ typedef struct {
     uint64_t map_size;
     HwBank inputs, outputs;
     uint64_t publications;
+    bool has_special; // some register is neither a plain input nor a plain output
 } HwRegisterFile;
 
 typedef struct {
@@ -106,8 +114,14 @@ static inline HwField *hw_field_at_place(const HwRegisterFile *file, size_t plac
 unsigned char *hw_field_scratch(Simulation *sim, HwField *field);
 // Copies packed input registers to the kernel's side.
 void hw_registers_capture(const HwRegisterFile *file, const unsigned char *packed);
-// Copies the kernel's output registers to the bus side.
-void hw_registers_publish(HwRegisterFile *file);
+// The kernel captures the registers as they are, in `cycle`. For those with `has_special`.
+void hw_registers_note_capture(const HwRegisterFile *file, uint64_t cycle);
+// Zeroes the HW_W1C fields on the kernel's side.
+void hw_registers_clear_events(const HwRegisterFile *file);
+// Copies the kernel's output registers to the bus side, in `cycle`.
+void hw_registers_publish(HwRegisterFile *file, uint64_t cycle);
+// The same, once their values are in the bank of outputs.
+void hw_registers_take_outputs(HwRegisterFile *file, uint64_t cycle);
 
 // ---- control.c ----
 

@@ -233,9 +233,14 @@ static HwField *locate(HwComponent *component, const volatile void *place, size_
     size_t offset = (uintptr_t)place - (uintptr_t)component;
     HwField *field = hw_field_at_place(&instance->registers, offset);
     *byte = field ? offset - field->place : 0;
-    if (field && size <= field->map.size - *byte)
+    if (field && !field->wire && size <= field->map.size - *byte)
         return field;
-    if (field)
+    if (field && field->wire)
+        sim_fail_at(
+            instance->sim, HW_STATUS_FAILED, where,
+            "%s.%s is a wire, with no place in the register map: use host_drive or host_sense",
+            instance->name, field->entry->name);
+    else if (field)
         sim_fail_at(instance->sim, HW_STATUS_FAILED, where, "the access runs past the end of %s.%s",
                     instance->name, field->entry->name);
     else
@@ -271,7 +276,7 @@ __attribute__((noinline)) static void write_field(HwComponent *component,
     HwField *field = locate(component, place, size, &byte, where);
     if (!field)
         return;
-    if (field->map.is_output && !field->is_window) {
+    if (field->map.is_output && !field->is_window && !hw_register_is_shared(field->entry->mode)) {
         sim_fail_at(instance->sim, HW_STATUS_FAILED, where, "cannot set %s.%s: it is an output",
                     instance->name, field->entry->name);
         return;
@@ -309,7 +314,7 @@ static inline HwField *plain_field(const HwComponent *component, const volatile 
     const HwInstance *instance = component->instance;
     size_t offset = (uintptr_t)place - (uintptr_t)component;
     HwField *field = hw_field_at_place(&instance->registers, offset);
-    if (!field || !field->is_dense || !is_plain(instance, field))
+    if (!field || !field->is_dense || field->wire || !is_plain(instance, field))
         return NULL;
     *byte = offset - field->place;
     return size - 1 < 4 - *byte % 4 && *byte + size <= field->map.size ? field : NULL;

@@ -112,6 +112,7 @@ struct HwInstance {
 
     bool must_recapture; // the model's firing has not made a blocking read yet
     HwRest rest;
+    uint64_t changes;        // of its input wires, and of registers that it shares with the host
     bool wakes_at_once;      // it is blocked on one stream, and need not be woken at an edge
     bool woke_peer;          // it has woken such an instance, which may not have run yet
     bool dozing;             // it is blocked, and a register access must wake it

@@ -36,6 +36,8 @@ static uint64_t rest_if_idle(HwInstance *instance, Watch *watch, uint64_t cycle)
 
 __attribute__((no_sanitize("undefined"))) void hw_model_call(const HwInstance *instance)
 {
+    if (instance->registers.has_special)
+        hw_registers_clear_events(&instance->registers);
     instance->kernel_process->runs_kernel = true;
     instance->kernel(instance->component); // its parameter is really a pointer to the user's type
     if (instance->master_count && !instance->free_running)

@@ -95,6 +95,14 @@ void hw_instance_finish_launch(HwInstance *instance, uint64_t cycle)
     instance->timed.quiet = 0;
 }
 
+static inline void capture(HwInstance *instance, uint64_t cycle)
+{
+    const HwRegisterFile *file = &instance->registers;
+    if (file->has_special)
+        hw_registers_note_capture(file, cycle);
+    hw_registers_capture(file, file->inputs.bytes);
+}
+
 uint64_t hw_timed_accept(HwTimed *timed, uint64_t earliest)
 {
     HwInstance *instance = hw_instance_of(timed);
@@ -113,7 +121,7 @@ uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest)
     hw_instance_arrive(instance, cycle);
     if (cycle >= timed->barrier)
         hw_timed_catch_up(timed, cycle);
-    hw_registers_capture(&instance->registers, instance->registers.inputs.bytes);
+    capture(instance, cycle);
     hw_instance_begin_launch(instance, cycle);
     return cycle;
 }
@@ -122,7 +130,7 @@ void hw_timed_done(HwTimed *timed, uint64_t cycle)
 {
     HwInstance *instance = hw_instance_of(timed);
     hw_instance_arrive(instance, cycle);
-    hw_registers_publish(&instance->registers);
+    hw_registers_publish(&instance->registers, cycle);
     hw_instance_finish_launch(instance, cycle);
 }
 
@@ -142,20 +150,19 @@ void hw_timed_exit(HwTimed *timed, uint64_t cycle, int status)
 
 void hw_timed_capture(HwTimed *timed, uint64_t cycle)
 {
-    const HwRegisterFile *file = &hw_instance_of(timed)->registers;
     hw_timed_sync(timed, cycle);
-    hw_registers_capture(file, file->inputs.bytes);
+    capture(hw_instance_of(timed), cycle);
 }
 
 void hw_timed_publish(HwTimed *timed, uint64_t cycle)
 {
     hw_timed_sync(timed, cycle);
-    hw_registers_publish(&hw_instance_of(timed)->registers);
+    hw_registers_publish(&hw_instance_of(timed)->registers, cycle);
 }
 
 static uint64_t activity(const HwInstance *instance)
 {
-    return instance->accesses + hw_instance_words(instance);
+    return instance->accesses + instance->changes + hw_instance_words(instance);
 }
 
 void hw_rest_restart(HwInstance *instance, uint64_t cycle)

@@ -1,5 +1,5 @@
 // Where a component's registers are kept, and how they are found.
-#include "hw/instance.h"
+#include "hw/wire.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static void list_fields(HwInstance *instance, unsigned char *state)
     const HwType *type = instance->type;
     size_t port = 0;
     for (const HwEntry *entry = type->entries; entry < type->entries + type->entry_count; entry++) {
-        if (entry->kernel)
+        if (!hw_entry_is_port(entry))
             continue;
         const HwDesignPort *design = instance->design ? &instance->design->ports[port++] : NULL;
         if (entry->kind != HW_ENTRY_IN && entry->kind != HW_ENTRY_OUT)
@@ -33,6 +33,7 @@ static void list_fields(HwInstance *instance, unsigned char *state)
         unsigned char *kernel_side = state + (timed ? design->timed_offset : entry->offset);
         file->fields[file->count++] = (HwField){
             .map = {.is_output = entry->kind == HW_ENTRY_OUT,
+                    .is_wire = entry->mode == HW_REGISTER_WIRE,
                     .size = entry->size,
                     .element_size = entry->element_size},
             .place = entry->offset,
@@ -40,7 +41,9 @@ static void list_fields(HwInstance *instance, unsigned char *state)
             .design = design,
             .kernel_side = kernel_side,
             .bus_side = kernel_side,
+            .instance = instance,
         };
+        file->has_special |= entry->mode != HW_REGISTER_PLAIN;
     }
 }
 
@@ -56,7 +59,7 @@ static bool place_fields(Simulation *sim, HwRegisterFile *file)
     file->map_size = hw_regmap_place(map, file->count);
     for (size_t i = 0; i < file->count; i++) {
         file->fields[i].map = map[i];
-        file->fields[i].is_window = hw_register_is_window(&map[i]);
+        file->fields[i].is_window = hw_register_is_window(&map[i]) && !map[i].is_wire;
         file->fields[i].is_dense = hw_register_is_dense(&map[i]);
         file->by_address[i] = file->by_place[i] = &file->fields[i];
     }
@@ -68,7 +71,8 @@ static bool place_fields(Simulation *sim, HwRegisterFile *file)
 
 static bool in_bank(const HwField *field, bool outputs)
 {
-    return field->map.is_output == outputs && !field->is_window;
+    return !field->is_window &&
+           (field->map.is_output == outputs || hw_register_feeds_back(field->entry->mode));
 }
 
 static bool fill_bank(Simulation *sim, HwRegisterFile *file, HwBank *bank, bool outputs)
@@ -92,9 +96,24 @@ static bool fill_bank(Simulation *sim, HwRegisterFile *file, HwBank *bank, bool 
     if (!bank->bytes)
         return false;
     for (HwField *field = file->fields; field < file->fields + file->count; field++)
-        if (in_bank(field, outputs))
+        if (in_bank(field, outputs) && !(outputs && hw_register_is_shared(field->entry->mode)))
             field->bus_side = bank->bytes + field->packed_offset;
     return true;
+}
+
+// The component holds its reset values by now.
+static bool reset_field(HwField *field)
+{
+    Simulation *sim = field->instance->sim;
+    HwRegisterMode mode = field->entry->mode;
+    if (field->is_window)
+        return true;
+    if (mode == HW_REGISTER_W1C && !(field->bus_side = sim_alloc(sim, field->map.size)))
+        return false;
+    if (hw_register_feeds_back(mode) && !(field->written = sim_alloc(sim, field->map.size)))
+        return false;
+    memcpy(field->bus_side, (char *)field->instance->component + field->place, field->map.size);
+    return mode != HW_REGISTER_WIRE || hw_wire_init(field);
 }
 
 bool hw_registers_init(HwInstance *instance, void *state)
@@ -105,8 +124,11 @@ bool hw_registers_init(HwInstance *instance, void *state)
     if (!file->fields)
         return false;
     list_fields(instance, state);
-    return place_fields(sim, file) && fill_bank(sim, file, &file->inputs, false) &&
-           fill_bank(sim, file, &file->outputs, true);
+    bool made = place_fields(sim, file) && fill_bank(sim, file, &file->inputs, false) &&
+                fill_bank(sim, file, &file->outputs, true);
+    for (size_t i = 0; i < file->count; i++)
+        made = made && reset_field(&file->fields[i]);
+    return made;
 }
 
 HwField *hw_field_at_address(const HwRegisterFile *file, uint64_t offset)
@@ -140,7 +162,53 @@ void hw_registers_capture(const HwRegisterFile *file, const unsigned char *packe
     }
 }
 
-void hw_registers_publish(HwRegisterFile *file)
+void hw_registers_note_capture(const HwRegisterFile *file, uint64_t cycle)
+{
+    for (const HwField *field = file->fields; field < file->fields + file->count; field++) {
+        if (field->written)
+            memset(field->written, 0, field->map.size);
+        else if (field->wire && !field->map.is_output)
+            hw_wire_sample(field, cycle);
+    }
+}
+
+void hw_registers_clear_events(const HwRegisterFile *file)
+{
+    for (const HwField *field = file->fields; field < file->fields + file->count; field++)
+        if (field->entry->mode == HW_REGISTER_W1C)
+            memset(field->kernel_side, 0, field->map.size);
+}
+
+static void merge(const HwField *field, const unsigned char *published)
+{
+    for (size_t i = 0; i < field->map.size; i++) {
+        unsigned held = field->bus_side[i];
+        unsigned kept = field->written ? field->written[i] : held;
+        field->bus_side[i] = (unsigned char)((held & kept) | (published[i] & ~kept));
+        field->instance->changes += field->bus_side[i] != held;
+    }
+}
+
+static void take_special_outputs(const HwRegisterFile *file, uint64_t cycle)
+{
+    for (const HwField *field = file->fields; field < file->fields + file->count; field++) {
+        if (!in_bank(field, true))
+            continue;
+        if (hw_register_is_shared(field->entry->mode))
+            merge(field, file->outputs.bytes + field->packed_offset);
+        else if (field->wire && field->instance->level_kind != HW_LEVEL_RTL) // RTL has a pin for it
+            hw_wire_drive(field, cycle, field->bus_side);
+    }
+}
+
+void hw_registers_take_outputs(HwRegisterFile *file, uint64_t cycle)
+{
+    file->publications++;
+    if (file->has_special)
+        take_special_outputs(file, cycle);
+}
+
+void hw_registers_publish(HwRegisterFile *file, uint64_t cycle)
 {
     const HwBank *bank = &file->outputs;
     unsigned char *packed = bank->bytes;
@@ -148,5 +216,5 @@ void hw_registers_publish(HwRegisterFile *file)
         hw_copy(packed, span->kernel_side, span->size);
         packed += span->size;
     }
-    file->publications++;
+    hw_registers_take_outputs(file, cycle);
 }

@@ -39,6 +39,8 @@ uint64_t hw_regmap_place(HwRegister *registers, size_t count)
     uint64_t map_size = HW_REGMAP_FIRST;
     for (size_t i = 0; i < count; i++) {
         HwRegister *reg = &registers[i];
+        if (reg->is_wire)
+            continue;
         uint64_t alignment = 4;
         if (reg->element_size) {
             uint64_t elements = reg->size / reg->element_size;

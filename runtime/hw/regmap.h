@@ -14,6 +14,7 @@ enum {
 typedef struct {
     // Given.
     bool is_output;
+    bool is_wire;          // it takes no place
     uint64_t size;         // of the C value
     uint64_t element_size; // of an array's innermost element; 0 for anything else
 

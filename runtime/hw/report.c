@@ -1,4 +1,5 @@
 // What is said about the hardware when a run ends, or cannot.
+#include "hw/wire.h"
 #include "hw/world.h"
 
 #include <inttypes.h>
@@ -43,13 +44,23 @@ uint64_t hw_instance_cycles(const HwInstance *instance)
 
 void hw_report_unconnected(const HwWorld *world)
 {
-    for (const HwInstance *instance = world->first; instance; instance = instance->next)
-        for (size_t i = 0; i < instance->port_count; i++)
-            if (!instance->ports[i].peer && !instance->ports[i].dma.claimed)
+    for (const HwInstance *instance = world->first; instance; instance = instance->next) {
+        for (const HwPort *port = instance->ports; port < instance->ports + instance->port_count;
+             port++)
+            if (!port->peer && !port->dma.claimed)
+                sim_fail_at(
+                    instance->sim, HW_STATUS_REFUSED, NULL,
+                    "%s is not connected: join it with hw_connect, or name it with host_claim",
+                    port->name);
+        const HwRegisterFile *file = &instance->registers;
+        for (const HwField *field = file->fields; field < file->fields + file->count; field++)
+            if (field->wire && field->wire == field->own_wire && !field->map.is_output &&
+                !field->wire->is_driven)
                 sim_fail_at(instance->sim, HW_STATUS_REFUSED, NULL,
-                            "%s is not connected: join it with hw_connect, or name it with "
-                            "host_claim",
-                            instance->ports[i].name);
+                            "%s.%s is not connected: join it with hw_connect_wire, or give it a "
+                            "first value with host_drive",
+                            instance->name, field->entry->name);
+    }
 }
 
 void hw_world_conclude(HwWorld *world)

@@ -57,6 +57,25 @@ enum {
 // The bits of IER and ISR. Writing 1 to a bit of ISR toggles it.
 enum { HW_INTERRUPT_DONE = 1 << 0, HW_INTERRUPT_READY = 1 << 1 };
 
+// ---- Wires ----
+
+// These take no time. A driven value is seen from the next clock edge.
+#define host_drive(c, field, ...)                                                \
+    __extension__({                                                              \
+        __auto_type host_driven_ = (c);                                          \
+        __typeof__(host_driven_->field) host_level_ = __VA_ARGS__;               \
+        host_wire_drive(&host_driven_->base, &host_driven_->field, &host_level_, \
+                        sizeof host_level_, SIM_HERE);                           \
+    })
+#define host_sense(c, field)                                                                       \
+    __extension__({                                                                                \
+        __auto_type host_sensed_ = (c);                                                            \
+        __typeof__(host_sensed_->field) host_seen_;                                                \
+        host_wire_sense(&host_sensed_->base, &host_sensed_->field, &host_seen_, sizeof host_seen_, \
+                        SIM_HERE);                                                                 \
+        host_seen_;                                                                                \
+    })
+
 // ---- Streams, as a DMA sees them ----
 
 // Says that the host is the far end, which hw_connect and hw_require_connections then go by.
@@ -96,6 +115,10 @@ void host_bus_write(HwComponent *component, uint32_t offset, uint32_t value, uns
                     const char *where);
 bool host_component_interrupt(const HwComponent *component);
 void host_component_wait_interrupt(HwComponent *component, const char *where);
+void host_wire_drive(HwComponent *component, const volatile void *place, const void *value,
+                     size_t size, const char *where);
+void host_wire_sense(HwComponent *component, const volatile void *place, void *value, size_t size,
+                     const char *where);
 void host_stream_claim(HwStream *stream, const char *where);
 void host_stream_send(HwStream *stream, const void *words, size_t count, const char *where);
 size_t host_stream_recv(HwStream *stream, void *words, size_t max, const char *where);

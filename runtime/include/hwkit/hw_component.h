@@ -7,6 +7,7 @@
 // Names that end in an underscore serve the macros and are not for direct use.
 #pragma once
 
+#include <hwkit/hw_register.h>
 #include <hwkit/sim.h>
 
 // Marks a function, field, variable, statement or block that the extractor strips. Marked code may
@@ -45,8 +46,23 @@ typedef struct {
 #define HW_FREE_RUNNING(fn) HW_KERNEL_(HW_ENTRY_FREE_RUNNING, fn)
 // Registers. Inputs are captured when a launch or firing begins, and outputs published when it
 // ends. An array of more than 256 bytes is a RAM window, which the host must leave alone mid-run.
-#define HW_IN(field) HW_REGISTER_(HW_ENTRY_IN, field)
-#define HW_OUT(field) HW_REGISTER_(HW_ENTRY_OUT, field)
+#define HW_IN(field) HW_REGISTER_(HW_ENTRY_IN, HW_REGISTER_PLAIN, field)
+#define HW_OUT(field) HW_REGISTER_(HW_ENTRY_OUT, HW_REGISTER_PLAIN, field)
+// Captured and published. What the host writes in between wins. Firings do not overlap.
+#define HW_INOUT(field) HW_REGISTER_(HW_ENTRY_OUT, HW_REGISTER_INOUT, field)
+// Write one to clear. The kernel finds the field zero, and the bits that it sets stay in the
+// register until the host writes ones to them.
+#define HW_W1C(field) HW_BITS_(HW_REGISTER_W1C, field)
+// Write one to set. It is HW_INOUT, except that the host can only set bits.
+#define HW_W1S(field) HW_BITS_(HW_REGISTER_W1S, field)
+// Pins of the top module, captured and published like HW_IN and HW_OUT.
+#define HW_WIRE_IN(field) HW_REGISTER_(HW_ENTRY_IN, HW_REGISTER_WIRE, field)
+#define HW_WIRE_OUT(field) HW_REGISTER_(HW_ENTRY_OUT, HW_REGISTER_WIRE, field)
+// What state, registers and wires hold after reset: `static const Fir fir_reset = {.gain = 1};`
+#define HW_RESET(object)     \
+    {.kind = HW_ENTRY_RESET, \
+     .name = #object,        \
+     .reset = _Generic(&(object), const hw_self_ *: &(object))}
 // A HW_STREAM field, or an array of them.
 #define HW_STREAM_IN(field) HW_STREAMS_(HW_ENTRY_STREAM_IN, field)
 #define HW_STREAM_OUT(field) HW_STREAMS_(HW_ENTRY_STREAM_OUT, field)
@@ -76,6 +92,19 @@ typedef struct {
         (Type *)hw_component_new(hw_type_##Type(), sim, name, clock); \
     })
 
+// Joins an output wire to an input wire on the same clock, before time starts. An output may have
+// any number of inputs.
+#define hw_connect_wire(source, output, sink, input)                                               \
+    __extension__({                                                                                \
+        _Static_assert(                                                                            \
+            __builtin_types_compatible_p(__typeof__((source)->output), __typeof__((sink)->input)), \
+            "this joins wires of different types");                                                \
+        __auto_type hw_source_ = (source);                                                         \
+        __auto_type hw_sink_ = (sink);                                                             \
+        hw_wire_connect(&hw_source_->base, &hw_source_->output, &hw_sink_->base, &hw_sink_->input, \
+                        sizeof hw_sink_->input, SIM_HERE);                                         \
+    })
+
 // In a kernel: an estimate of latency for the model level. It is stripped from the hardware.
 #define hw_delay(self, cycles) hw_component_delay(&(self)->base, cycles)
 // In SIM_ONLY code: the kernel's own time. A kernel runs ahead of sim_now where no one can tell.
@@ -90,6 +119,8 @@ void hw_set_progress_limit(Simulation *sim, uint64_t cycles);
 typedef enum {
     HW_ENTRY_ON_START,
     HW_ENTRY_FREE_RUNNING,
+    HW_ENTRY_RESET,
+    // The ports.
     HW_ENTRY_IN,
     HW_ENTRY_OUT,
     HW_ENTRY_STREAM_IN,
@@ -103,7 +134,14 @@ typedef struct {
     size_t offset, size;
     size_t element_size; // of a stream's word or an array's innermost element; otherwise 0
     void (*kernel)(void *self);
+    HwRegisterMode mode;
+    const void *reset;
 } HwEntry;
+
+static inline __attribute__((unused)) bool hw_entry_is_port(const HwEntry *entry)
+{
+    return entry->kind > HW_ENTRY_RESET;
+}
 
 typedef struct {
     const char *name;
@@ -117,6 +155,8 @@ typedef struct {
 HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *name,
                               const SimClock *clock);
 void hw_component_delay(HwComponent *component, uint64_t cycles);
+void hw_wire_connect(HwComponent *source, const volatile void *output, HwComponent *sink,
+                     const volatile void *input, size_t size, const char *where);
 SimTime hw_component_now(const HwComponent *component);
 
 #define HW_CHECK_BASE_(Type)                                                  \
@@ -124,13 +164,24 @@ SimTime hw_component_now(const HwComponent *component);
                        offsetof(Type, base) == 0,                             \
                    "a component's first member must be `HwComponent base`")
 #define HW_FIELD_(field) (((hw_self_ *)0)->field)
-#define HW_KERNEL_(kind, fn) \
-    {kind, #fn, 0, 0, 0, (void (*)(void *)) _Generic(fn, void (*)(hw_self_ *): (fn))}
-#define HW_PORT_(kind, field, element_size) \
-    {kind, #field, offsetof(hw_self_, field), sizeof HW_FIELD_(field), element_size, NULL}
-#define HW_REGISTER_(kind, field) \
-    HW_PORT_(kind, field,         \
-             (HW_IS_ARRAY_(HW_FIELD_(field)) * sizeof *HW_INNERMOST_(HW_FIELD_(field))))
+#define HW_KERNEL_(which, fn) \
+    {.kind = (which),         \
+     .name = #fn,             \
+     .kernel = (void (*)(void *)) _Generic(fn, void (*)(hw_self_ *): (fn))}
+#define HW_PORT_(which, field, element_bytes) \
+    HW_PORT_WITH_(which, HW_REGISTER_PLAIN, field, element_bytes)
+#define HW_PORT_WITH_(which, how, field, element_bytes) \
+    {.kind = (which),                                   \
+     .name = #field,                                    \
+     .offset = offsetof(hw_self_, field),               \
+     .size = sizeof HW_FIELD_(field),                   \
+     .element_size = (element_bytes),                   \
+     .mode = (how)}
+#define HW_REGISTER_(kind, how, field) \
+    HW_PORT_WITH_(kind, how, field,    \
+                  HW_IS_ARRAY_(HW_FIELD_(field)) * sizeof *HW_INNERMOST_(HW_FIELD_(field)))
+// Only an integer has a complement.
+#define HW_BITS_(how, field) HW_PORT_WITH_(HW_ENTRY_OUT, how, field, sizeof ~+HW_FIELD_(field) == 0)
 // Each `*` strips one dimension, and does nothing once the function type of a stream is reached.
 #define HW_STREAMS_(kind, field) \
     HW_PORT_(kind, field, sizeof((********HW_FIELD_(field))((HwStream *)0)))

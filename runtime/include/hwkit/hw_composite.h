@@ -34,6 +34,10 @@
     HW_JOINING_(HW_SAME_WORDS_(hw_whole_->own, hw_whole_->inner, "HW_EXPORT"), \
                 hw_composite_export(hw_base_, hw_whole_->own, hw_whole_->inner, #own, #inner))
 
+// hw_connect_wire between members at any depth. Other wires, and master ports, become pins of the
+// top.
+#define HW_WIRE(from, to) HW_JOINING_((void)0, hw_connect_wire(hw_whole_, from, hw_whole_, to))
+
 // ---- What the macros expand to ----
 
 // The entries run twice, for the members and then for what joins them, so their order is free.

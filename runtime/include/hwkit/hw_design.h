@@ -70,6 +70,7 @@ typedef struct {
     const HwLayout *layout; // of the whole register or window, or of a stream's word
     bool polled;            // a stream with try operations
     size_t timed_offset;    // of a register or window in the timed state
+    size_t data_bytes;      // of TDATA, if the word has side signals; otherwise 0
 } HwDesignPort;
 
 // Where the model of a composite has one pin of a member's top module.

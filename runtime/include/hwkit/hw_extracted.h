@@ -11,6 +11,7 @@ typedef struct {
     __SIZE_TYPE__ size, alignment;
     void (*kernel)(void *self);
     const HwExtractedField *fields; // the table's registers, windows and streams, in its order
+    const void *reset;              // the state to start from, or null for zeros
 } HwExtracted;
 
 // Defined by the glue, and ended by NULL.

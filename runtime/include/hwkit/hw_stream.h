@@ -7,7 +7,9 @@
 typedef struct HwStream HwStream;
 
 // A stream field, `HW_STREAM(int16_t) in;`, or an array of them, `HW_STREAM(int16_t) lanes[4];`.
-// It holds one HwStream pointer. The odd type carries T, and as an array it decays to a reference.
+// If T is a struct that ends with members named TKEEP, TSTRB, TUSER, TID or TDEST, each of those
+// has a pin of its own, and TDATA holds the members before them. The field holds one HwStream
+// pointer. The odd type carries T, and as an array it decays to a reference.
 #define HW_STREAM(T) __typeof__(__typeof__(T)(*[1])(HwStream *))
 // A parameter or variable that names a stream: call `void skip(HW_STREAM_REF(int) s)` as
 // `skip(self->in)`.

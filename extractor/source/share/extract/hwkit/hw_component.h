@@ -22,3 +22,15 @@
 #define HW_STREAM_OUT HW_STREAM_OUT
 #undef hw_delay
 #define hw_delay hw_delay
+#undef HW_INOUT
+#define HW_INOUT HW_INOUT
+#undef HW_W1C
+#define HW_W1C HW_W1C
+#undef HW_W1S
+#define HW_W1S HW_W1S
+#undef HW_WIRE_IN
+#define HW_WIRE_IN HW_WIRE_IN
+#undef HW_WIRE_OUT
+#define HW_WIRE_OUT HW_WIRE_OUT
+#undef HW_RESET
+#define HW_RESET HW_RESET

@@ -10,3 +10,5 @@
 #define HW_FIFO HW_FIFO
 #undef HW_EXPORT
 #define HW_EXPORT HW_EXPORT
+#undef HW_WIRE
+#define HW_WIRE HW_WIRE

@@ -1,0 +1,136 @@
+#!/bin/bash
+# check.sh HWKIT CASE [DESIGN]
+set -eu
+hwkit=$1
+here=$(dirname "$(readlink -f "$0")")
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cd "$work"
+export HWKIT_RTL_OPT=0
+
+# fails STATUS PATTERN ARGUMENT...: hwkit ends so, with that message and no output of the testbench.
+fails() {
+    local status=0
+    "$hwkit" "${@:3}" >out 2>err || status=$?
+    if [ $status != "$1" ] || ! grep -Eq -- "$2" err || [ -s out ]; then
+        echo "hwkit ${*:3}: expected status $1 and '$2', and got $status:" >&2
+        cat out err >&2
+        exit 1
+    fi
+}
+
+# Both the model and the extractor refuse a composite with these entries.
+refused_by_both() {
+    fails 2 "$1" sim "$here/faults.c" "-DENTRIES=$2"
+    fails 2 "faults.c:[0-9]+:[0-9]+: error: .*($1)" check "$here/faults.c" "-DENTRIES=$2"
+}
+
+case $2 in
+cosim)
+    for stall in 0 30 85; do
+        "$hwkit" cosim --timed --stall $stall --seed $((stall + 1)) "$here/designs/$3.c"
+    done
+    "$hwkit" extract "$here/designs/$3.c" 2>/dev/null
+    for verilog in hls_out/*/*.v; do
+        verilator --lint-only -Wall "$verilog"
+    done
+    ;;
+mixed)
+    run() { "$hwkit" sim "$here/designs/nested.c" --stall 40 --transfers "$@"; }
+    run whole --level timed
+    run inner --level timed --level studio.filter=rtl
+    run parts --level rtl --level 'studio.filter.relays[1]=timed'
+    test "$(wc -l <whole)" -gt 1000
+    cmp whole inner
+    cmp whole parts
+    ;;
+damage)
+    "$hwkit" extract "$here/designs/nested.c" --top Studio 2>/dev/null
+    damaged() {
+        sed "$2" hls_out/studio/studio.v >damaged.v
+        fails 1 "$1" cosim "$here/designs/nested.c" --rtl damaged.v --no-diagnosis
+    }
+    damaged 'mismatch on pin out_TREADY of studio.filter.relays\[1\]' 's/DEPTH(5)/DEPTH(6)/'
+    damaged 'mismatch on the interrupt of studio' 's/| adder_interrupt//'
+    ;;
+files)
+    "$hwkit" extract "$here/designs/variants.c" -DDEPTH=7 2>/dev/null
+    grep -q '^#define DEPTH 7$' hls_out/first_sum/first_sum.c
+    grep -q '^#define DEPTH 3$' hls_out/wide_sum/wide_sum.c
+    "$hwkit" sim "$here/designs/variants.c" -DDEPTH=7 --level timed
+
+    "$hwkit" extract "$here/designs/nested.c" --top studio 2>/dev/null
+    grep -q '^#define XSTUDIO_CONTROL_OFFSET_FILTER_SUM 0x840$' hls_out/studio/driver/xstudio_hw.h
+
+    "$hwkit" extract "$here/designs/side_signals.c" --top Unit 2>/dev/null
+    for pin in '\[23:0\] in_TDATA' '\[2:0\] out_TKEEP' 'wire in_TUSER' 'wire timer_expired'; do
+        sed -n '/^module unit /,/^);/p' hls_out/unit/unit.v | grep -q "$pin"
+    done
+
+    "$hwkit" extract "$here/designs/registers.c" --top Ledger 2>/dev/null
+    cat >drive.c <<'END'
+#define HWKIT_SIMULATION
+#define main design_main
+#include "registers.c"
+#undef main
+#include "hls_out/ledger/driver/xledger.c"
+
+static void drive(Simulation *sim, void *dut)
+{
+    XLedger ledger;
+    XLedger_Initialize(&ledger, (uintptr_t)dut);
+    SIM_CHECK(sim, XLedger_Get_total(&ledger) == XLEDGER_CONTROL_RESET_TOTAL);
+    XLedger_Set_total(&ledger, 1ULL << 40);
+    XLedger_Clear_events(&ledger, 1);
+    XLedger_Set_requests(&ledger, 0x20);
+    XLedger_Set_requests(&ledger, 0x40);
+    SIM_CHECK(sim, XLedger_Get_total(&ledger) == 1ULL << 40);
+    SIM_CHECK(sim, XLedger_Get_events(&ledger) == (XLEDGER_CONTROL_RESET_EVENTS & ~1));
+    SIM_CHECK(sim, XLedger_Get_requests(&ledger) == 0x60);
+}
+
+int main(void)
+{
+    Simulation *sim = sim_new();
+    sim_spawn(sim, "drive", drive, HW_NEW(Ledger, sim, "ledger", sim_clock_new(sim, "clk", SIM_US)));
+    return sim_run(sim);
+}
+END
+    "$hwkit" sim drive.c -I "$here/designs"
+    ;;
+connections)
+    "$hwkit" sim "$here/faults.c" | grep -q started
+    joined() { fails 2 "$1" sim "$here/faults.c" "-DJOIN=$2"; }
+    fifo='hw_connect(pair->out, single->in, 2)'
+    wire='hw_connect_wire(pair, a.busy, single, enable)'
+    joined 'pair.b.out is not connected' "$wire"
+    joined 'single.enable is not connected' "$fifo"
+    joined 'the input is connected already' "$fifo, $wire, hw_connect(single->out, single->in, 1)"
+    joined 'the input is connected already' "$fifo, $wire, $wire"
+    joined 'the host cannot claim pair.a.in' "$fifo, $wire, hw_connect(single->out, pair->in, 1)"
+    joined 'from an output to an input' 'hw_connect(single->in, pair->out, 2)'
+    joined 'wires of different types' 'hw_connect_wire(pair, a.busy, single, gain)'
+    joined 'no wire of single' 'host_drive(single, gain, 1)'
+    ;;
+tables)
+    out='HW_EXPORT(out, b.out)'
+    refused_by_both "a.out'? is not connected" "$out"
+    refused_by_both "a.out'? is connected twice" "HW_FIFO(a.out, b.in, 2), HW_EXPORT(out, a.out)"
+    refused_by_both 'from an output to an input' "HW_FIFO(b.in, a.out, 2), $out"
+    refused_by_both 'the depth must be' "HW_FIFO(a.out, b.in, 0), $out"
+    refused_by_both 'connected (already|twice)' "HW_FIFO(a.out, b.in, 2), $out, HW_WIRE(b.busy, b.enable)"
+    refused_by_both 'is listed twice' "HW_FIFO(a.out, b.in, 2), $out, HW_MEMBER(Stage, b)"
+
+    mistyped=(mistyped.c -DWORD=char "-DENTRIES=HW_FIFO(a.spare[0], b.in, 2)")
+    sed 's/HW_EXPORT(spare.0., a.spare.0.),//' "$here/faults.c" >mistyped.c
+    fails 2 'HW_FIFO joins streams of different types' sim "${mistyped[@]}"
+    fails 2 "this joins 'char' to 'int'" check "${mistyped[@]}"
+    fails 2 "window 'table' cannot have a reset value" check "$here/faults.c" '-DRESET=.table[9] = 1'
+    sed 's/^#define WORD int/typedef struct { short data; unsigned TKEEP : 3; } Word;\n#define WORD Word/' \
+        "$here/faults.c" >keep.c
+    fails 2 'TKEEP of .spare. has 3 bits, and TDATA has 2 bytes' check keep.c
+    ;;
+*)
+    exit 2
+    ;;
+esac
