@@ -75,6 +75,15 @@ static Affine extended(Affine form, unsigned width, bool is_signed)
     return exact;
 }
 
+// The low bits in which the form is just its constant.
+static unsigned settled_bits(const Affine *form)
+{
+    unsigned bits = form->bits;
+    for (unsigned i = 0; i < form->count; i++)
+        bits = MIN(bits, trailing_zeros(form->terms[i].factor));
+    return bits;
+}
+
 static Affine form_of(const Op *op, unsigned depth, unsigned *visits);
 
 static Affine extended_operand(const Op *op, bool is_signed, unsigned depth, unsigned *visits)
@@ -113,6 +122,13 @@ static Affine form_of(const Op *op, unsigned depth, unsigned *visits)
         x = form_of(op->args[0], depth, visits);
         y = form_of(op->args[1], depth, visits);
         y_factor = op->kind == OP_SUB ? UINT64_MAX : 1;
+        break;
+    case OP_OR: // of a constant into bits that are known to be 0
+        x = form_of(op->args[0], depth, visits);
+        y.constant =
+            op_is_const(op->args[1]) && op->width <= 64 ? mpz_get_ui(op->args[1]->value) : 0;
+        if (!y.constant || y.constant & (x.constant | ~low_mask(settled_bits(&x))))
+            return atom(op);
         break;
     case OP_UMUL:
     case OP_SMUL:
@@ -159,15 +175,6 @@ uint64_t affine_maximum(const Affine *form, unsigned bits)
     for (unsigned i = 0; i < form->count && most <= mask; i++)
         most += (form->terms[i].factor & mask) * atom_maximum(form->terms[i].atom);
     return form->bits >= bits && bits <= 32 && most <= mask ? most : UINT64_MAX;
-}
-
-// The low bits in which the form is just its constant.
-static unsigned settled_bits(const Affine *form)
-{
-    unsigned bits = form->bits;
-    for (unsigned i = 0; i < form->count; i++)
-        bits = MIN(bits, trailing_zeros(form->terms[i].factor));
-    return bits;
 }
 
 bool affine_may_equal(const Affine *a, const Affine *b)
@@ -236,10 +243,15 @@ static bool is_invariant(const Steps *steps, const Op *op, unsigned *visits)
     return true;
 }
 
-static Step step_of(const Steps *steps, const Op *op)
+bool steps_keep(const Steps *steps, const Op *op)
 {
     unsigned visits = 0;
-    if (is_invariant(steps, op, &visits))
+    return is_invariant(steps, op, &visits);
+}
+
+static Step step_of(const Steps *steps, const Op *op)
+{
+    if (steps_keep(steps, op))
         return (Step){true, 0, 64};
     const Step *step =
         op->kind == OP_GET ? g_hash_table_lookup(steps->of_variable, op->variable) : NULL;

@@ -34,6 +34,9 @@ Steps *steps_new(const Region *loop);
 void steps_free(Steps *steps);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, steps_free)
 
+// Whether the value is the same in every iteration.
+bool steps_keep(const Steps *steps, const Op *op);
+
 // If the value grows by a constant in each iteration, gives that, and returns in how many low bits
 // it does so even when counters wrap. Otherwise returns 0.
 unsigned affine_stride(const Steps *steps, const Affine *value, int64_t *stride);

@@ -409,6 +409,24 @@ static void choose_words(Pointers *pointers, const GPtrArray *instructions)
     }
 }
 
+// Known low bits of an index are cut out and put back as constants, which hides the stride that a
+// burst is found by. So behind a bus, only those within a word stay known.
+static void keep_strides(Pointers *pointers, const GPtrArray *instructions)
+{
+    FOR_EACH (struct LLVMOpaqueValue, instruction, instructions) {
+        if (!is_pointer(instruction))
+            continue;
+        LowBits *low = &slot_of(pointers, instruction)->offset;
+        g_autoptr(GPtrArray) objects = objects_of(pointers, instruction);
+        FOR_EACH (Object, object, objects) {
+            if (!object->port || !object->port->bus)
+                continue;
+            low->bits = MIN(low->bits, (unsigned)__builtin_ctz(object->word_bytes));
+            low->residue &= (1U << low->bits) - 1;
+        }
+    }
+}
+
 Pointers *pointers_new(const Program *program)
 {
     Pointers *pointers = g_new(Pointers, 1);
@@ -423,6 +441,7 @@ Pointers *pointers_new(const Program *program)
             transfer(pointers, instruction, slot_of(pointers, instruction));
     } while (pointers->changed);
     choose_words(pointers, instructions);
+    keep_strides(pointers, instructions);
     return pointers;
 }
 

@@ -1,6 +1,13 @@
 #include "opt/bursts.h"
 
-enum { MAX_SPAN = 16, MAX_STRIDE = 16, MAX_CONE = 200, COUNT_BITS = 32, WIDE_BITS = 28 };
+enum {
+    MAX_SPAN = 64,
+    MAX_STRIDE = 64,
+    MAX_GAP = 7,
+    MAX_CONE = 200,
+    COUNT_BITS = 32,
+    WIDE_BITS = 28
+};
 
 // Whether it can be computed before the loop, for the first iteration.
 static bool is_known_on_entry(const Op *op, unsigned *budget)
@@ -19,7 +26,9 @@ static bool has_stride(const Steps *steps, const Op *value, int64_t *stride)
 {
     Affine form = affine_of(value);
     unsigned budget = MAX_CONE;
-    return affine_stride(steps, &form, stride) >= value->width && is_known_on_entry(value, &budget);
+    *stride = 0;
+    return (steps_keep(steps, value) || affine_stride(steps, &form, stride) >= value->width) &&
+           is_known_on_entry(value, &budget);
 }
 
 static bool find_length(const Steps *steps, const Op *repeats, Burst *burst)
@@ -70,6 +79,7 @@ static bool find_span(const Region *loop, Burst *burst)
     FOR_EACH (Op, op, loop->ops) {
         if (op->kind != OP_LOAD || op->memory != burst->memory)
             continue;
+        burst->loads++;
         int64_t over_lowest = -1, over_highest = 1;
         if (highest && (!offset_from(burst->lowest, op, &over_lowest) ||
                         !offset_from(highest, op, &over_highest)))
@@ -86,6 +96,18 @@ static bool find_span(const Region *loop, Burst *burst)
     return true;
 }
 
+// Whether a later load may be of the word that this store writes.
+static bool may_reach(const Region *region, const Op *store)
+{
+    FOR_EACH (Op, load, region->ops) {
+        int64_t offset = 0;
+        if (load->id > store->id && load->kind == OP_LOAD && load->memory == store->memory &&
+            (!offset_from(store, load, &offset) || offset == 0))
+            return true;
+    }
+    return false;
+}
+
 // A word is fetched ahead of its time, so the loop may store only to those that it is done with.
 static bool stores_trail(const Region *loop, const Burst *burst)
 {
@@ -93,12 +115,26 @@ static bool stores_trail(const Region *loop, const Burst *burst)
         int64_t offset = 0;
         if (store->kind != OP_STORE || store->memory != burst->memory)
             continue;
-        if (!offset_from(burst->lowest, store, &offset) || offset >= burst->stride)
+        if (!offset_from(burst->lowest, store, &offset) || offset >= burst->stride ||
+            may_reach(loop, store))
             return false;
-        FOR_EACH (Op, load, loop->ops)
-            if (load->id > store->id && load->kind == OP_LOAD && load->memory == burst->memory &&
-                burst_offset(burst, load) == offset)
-                return false;
+    }
+    return true;
+}
+
+bool find_block(const Region *region, const Memory *memory, Burst *burst)
+{
+    *burst = (Burst){.memory = memory};
+    if (!find_span(region, burst) || burst->loads < 2 || burst->span > 2 * burst->loads)
+        return false;
+    burst->stride = burst->span;
+    unsigned loads = 0;
+    FOR_EACH (Op, op, region->ops) {
+        if (!op_is_access(op) || op->memory != memory)
+            continue;
+        loads += op->kind == OP_LOAD;
+        if (op->kind == OP_STORE && loads > 0 && loads < burst->loads && may_reach(region, op))
+            return false;
     }
     return true;
 }
@@ -109,7 +145,7 @@ bool find_burst(const Region *loop, const Memory *memory, Burst *burst)
     g_autoptr(Steps) steps = steps_new(loop);
     int64_t stride = 0;
     if (!find_span(loop, burst) || !has_stride(steps, burst->lowest->args[0], &stride) ||
-        stride < 1 || stride > MAX_STRIDE)
+        stride < 1 || stride > MAX_STRIDE || stride > burst->span + MAX_GAP)
         return false;
     burst->stride = (unsigned)stride;
     return stores_trail(loop, burst) && find_length(steps, region_repeat(loop)->guard, burst);

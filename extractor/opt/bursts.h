@@ -1,4 +1,4 @@
-// The loops whose loads of one memory can be a single burst.
+// The loops and blocks whose loads of one memory can be a single burst.
 #pragma once
 
 #include "ir/affine.h"
@@ -9,7 +9,7 @@
 typedef struct {
     const Memory *memory;
     const Op *lowest; // the load at the lowest address
-    unsigned span, stride;
+    unsigned loads, span, stride;
     // The loop repeats while `rising` is below `limit`, or differs from it, or has not passed it.
     const Op *rising, *limit;
     enum { REPEATS_UNEQUAL, REPEATS_BELOW, REPEATS_UP_TO } test;
@@ -19,6 +19,8 @@ typedef struct {
 
 // False unless the loop's length is known on entry, and it surely loads both ends of the burst.
 bool find_burst(const Region *loop, const Memory *memory, Burst *burst);
+// The same for one pass through any region that loads several neighbouring words.
+bool find_block(const Region *region, const Memory *memory, Burst *burst);
 // Which of the iteration's words an access is to, from 0 for the lowest.
 int64_t burst_offset(const Burst *burst, const Op *access);
 

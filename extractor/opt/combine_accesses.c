@@ -46,6 +46,11 @@ static bool is_same(const Place *a, const Place *b)
             (affine_offset(&a->form, &b->form, a->address->width, &offset) && !offset));
 }
 
+static bool is_on_bus(const Place *place)
+{
+    return place->memory->port && place->memory->port->bus;
+}
+
 static Held *held_at(const Combiner *c, unsigned index)
 {
     return &g_array_index(c->held, Held, index);
@@ -128,7 +133,7 @@ static Op *combine_load(Combiner *c, const Place *place, Op *guard)
             !logic_entails(b->logic, logic_of(b->logic, guard), known->is_right))
             continue;
         bool widens = known->load && !logic_implies(b->logic, guard, known->load->guard);
-        if (widens && place->memory->port && place->memory->port->bus)
+        if (widens && is_on_bus(place))
             continue; // a bus loads nothing that the C does not
         if (widens)
             known->load->guard = NULL; // one load serves both
@@ -168,10 +173,25 @@ static void learn_store(Combiner *c, const Held *store)
         add_known(c, (Known){store->place, store->word, happens, NULL});
 }
 
+// Stores to a bus keep their order, which is what makes them a burst or a stream.
+static void keep_order(Combiner *c, const Held *store)
+{
+    for (unsigned i = c->held->len; i-- > 0;) {
+        const Held *held = held_at(c, i);
+        if (held->place.memory == store->place.memory && !is_same(&held->place, &store->place) &&
+            !logic_excludes(c->b->logic, held->guard, store->guard)) {
+            release(c, i);
+            i = c->held->len;
+        }
+    }
+}
+
 static void combine_store(Combiner *c, Held store)
 {
     Builder *b = c->b;
     learn_store(c, &store);
+    if (is_on_bus(&store.place))
+        keep_order(c, &store);
     Held *same = make_way(c, &store.place, store.guard);
     if (same && op_is_all_ones(same->mask) && op_is_all_ones(store.mask)) {
         same->word = build_select(b, store.guard, store.word, same->word);

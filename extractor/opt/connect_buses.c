@@ -1,8 +1,8 @@
 // Turns the accesses of a plain function's m_axi and axis pointers into stream operations.
 //
-// Loads become one burst where bursts.h finds one, asked for before the loop, and otherwise ask for
-// a word each. Stores join up as they run: each is held back until the next shows whether it is the
-// last of its run. A load of the same memory, and the end of the launch, first finish that run.
+// Loads become one burst where bursts.h finds one, and otherwise ask for a word each. Stores join
+// up as they run: each is held back until the next shows whether it is the last of its run. A load
+// of the same memory, and the end of the launch, first finish that run.
 #include "opt/bursts.h"
 #include "opt/passes.h"
 
@@ -17,8 +17,8 @@ typedef struct {
     Variable *next;         // the address that continues the run of stores, or the stream
     Variable *holds, *held; // of a master: there is a run, and its latest word with its strobes
     Variable *strayed;      // of a stream: an access was out of turn
-    // Of the loop being rewritten.
-    bool has_burst;
+    // Of the region being rewritten.
+    enum { LOADS_APART, LOADS_BLOCK, LOADS_LOOP } loads;
     Burst burst;
     GPtrArray *kept;   // of Variable: the words that the next iteration loads again
     Variable *started; // where iterations leave gaps
@@ -134,13 +134,17 @@ static void take_iteration(Builder *b, Bus *bus)
 
 static Op *load(Builder *b, Bus *bus, const Op *old, Op *address, Op *guard)
 {
-    if (!bus->has_burst) {
+    if (bus->loads == LOADS_APART) {
         begin_load(b, bus, address, build_int(b, COUNT_BITS, 1), guard);
         return take(b, channel(bus, HWKIT_LOAD_DATA), guard);
     }
+    int64_t offset = burst_offset(&bus->burst, old);
+    if (!bus->words->len && bus->loads == LOADS_BLOCK)
+        begin_load(b, bus, build_with_int(b, OP_SUB, address, offset),
+                   build_int(b, COUNT_BITS, bus->burst.span), NULL);
     if (!bus->words->len)
         take_iteration(b, bus);
-    return bus->words->pdata[burst_offset(&bus->burst, old)];
+    return bus->words->pdata[offset];
 }
 
 static void begin_burst(Builder *b, Bus *bus)
@@ -177,19 +181,23 @@ static void plan_bursts(Design *design, Region *region, const GPtrArray *buses)
 {
     bool any = false;
     FOR_EACH (Bus, bus, buses) {
-        bus->has_burst = is_master(bus) && region_is_loop(region) &&
-                         find_burst(region, bus->memory, &bus->burst);
+        bus->loads = LOADS_APART;
+        if (is_master(bus) && region_is_loop(region) &&
+            find_burst(region, bus->memory, &bus->burst))
+            bus->loads = LOADS_LOOP;
+        else if (find_block(region, bus->memory, &bus->burst))
+            bus->loads = LOADS_BLOCK;
         bus->started = NULL;
         g_ptr_array_set_size(bus->kept, 0);
         g_ptr_array_set_size(bus->words, 0);
-        any |= bus->has_burst;
+        any |= bus->loads == LOADS_LOOP;
     }
     if (!any)
         return;
     Builder b;
     builder_start(&b, design, add_approach(design, region));
     FOR_EACH (Bus, bus, buses)
-        if (bus->has_burst)
+        if (bus->loads == LOADS_LOOP)
             begin_burst(&b, bus);
     build_goto(&b, region, NULL);
     builder_finish(&b);
@@ -197,18 +205,34 @@ static void plan_bursts(Design *design, Region *region, const GPtrArray *buses)
 
 // ---- Streams ----
 
-static Op *access_stream(Builder *b, const Bus *bus, const Op *old, Op *const *args, Op *guard)
+static void take_turn(Builder *b, const Bus *bus, Op *address, unsigned words, Op *guard)
 {
     Op *next = build_current(b, bus->next, guard);
-    Op *strays = differs(b, args[0], next);
-    build_set(b, bus->strayed, build_int(b, 1, 1), build_both(b, guard, strays));
-    build_set(b, bus->next, build_with_int(b, OP_ADD, next, 1), guard);
-    if (old->kind == OP_LOAD)
+    build_set(b, bus->strayed, build_int(b, 1, 1), build_both(b, guard, differs(b, address, next)));
+    build_set(b, bus->next, build_with_int(b, OP_ADD, next, words), guard);
+}
+
+// Neighbouring words may be loaded in any order.
+static Op *read_stream(Builder *b, const Bus *bus, const Op *old, Op *address, Op *guard)
+{
+    if (bus->loads == LOADS_APART) {
+        take_turn(b, bus, address, 1, guard);
         return take(b, bus->pointer->bus, guard);
+    }
+    int64_t offset = burst_offset(&bus->burst, old);
+    if (!bus->words->len)
+        take_turn(b, bus, build_with_int(b, OP_SUB, address, offset), bus->burst.span, NULL);
+    while (bus->words->len < bus->burst.span)
+        g_ptr_array_add(bus->words, take(b, bus->pointer->bus, NULL));
+    return bus->words->pdata[offset];
+}
+
+static void write_stream(Builder *b, const Bus *bus, Op *const *args, Op *guard)
+{
+    take_turn(b, bus, args[0], 1, guard);
     uint64_t words = bus->memory->words;
     Op *last = words ? build_with_int(b, OP_EQ, args[0], (int64_t)words - 1) : build_int(b, 1, 0);
     give(b, bus->pointer->bus, args[1], last, guard);
-    return NULL;
 }
 
 // Nothing can put the words in order, so the launch ends as by exit.
@@ -239,11 +263,10 @@ static Op *rewrite(Rewriter *rewriter, const Op *old, void *context)
             end_stream(b, bus, args, guard);
         if (!op_is_access(old) || old->memory != bus->memory)
             continue;
-        if (!is_master(bus))
-            return access_stream(b, bus, old, args, guard);
         if (old->kind == OP_LOAD)
-            return load(b, bus, old, args[0], guard);
-        store(b, bus, args, guard);
+            return is_master(bus) ? load(b, bus, old, args[0], guard)
+                                  : read_stream(b, bus, old, args[0], guard);
+        (is_master(bus) ? store : write_stream)(b, bus, args, guard);
         return NULL;
     }
     return build_like(b, old, args, guard);
@@ -299,6 +322,7 @@ void connect_buses(Design *design)
             g_ptr_array_add(buses, bus_new(design, memory));
     if (!buses->len)
         return;
+    relate_counters(design);
     for (unsigned i = 0, count = design->regions->len; i < count; i++) {
         plan_bursts(design, design->regions->pdata[i], buses);
         region_rewrite(design, design->regions->pdata[i], rewrite, buses);
@@ -307,7 +331,7 @@ void connect_buses(Design *design)
     merge_regions(design);
     // The position in a stream is often a loop's own counter, and its check then goes.
     clean_variables(design);
-    relate_variables(design);
+    relate_counters(design);
     clean_variables(design);
 }
 

@@ -9,6 +9,8 @@ void clean_variables(Design *design);
 void fit_addresses(Design *design);
 // Keeps one of several variables that always differ by constants.
 void relate_variables(Design *design);
+// Keeps one of several loop counters that do.
+void relate_counters(Design *design);
 // Joins regions where that saves a cycle and little is copied.
 void merge_regions(Design *design);
 // Removes repeated loads and merges stores to one word.

@@ -9,6 +9,7 @@ fuzz_slice(csmith csmith --count 96)
 fuzz_slice(csmith_large csmith-large --count 6)
 fuzz_slice(loops loops --count 80)
 fuzz_slice(loops_ice40 loops --seed 1001 --count 30 -- --device ice40 --clock 12)
+fuzz_slice(buses buses --count 16 -- --timed)
 fuzz_slice(streams streams --count 16)
 
 # A reduced failure's first line holds the options that it needs: `// cosim: --top kernel`.

@@ -22,4 +22,4 @@ typedef struct {
     char *(*assemble)(const GPtrArray *programs);
 } Family;
 
-extern const Family csmith_family, csmith_large_family, loops_family, streams_family;
+extern const Family csmith_family, csmith_large_family, loops_family, buses_family, streams_family;

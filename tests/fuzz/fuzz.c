@@ -12,7 +12,7 @@
 enum { MIN_ACCEPTED_PERCENT = 95 };
 
 static const Family *const FAMILIES[] = {&csmith_family, &csmith_large_family, &loops_family,
-                                         &streams_family};
+                                         &buses_family, &streams_family};
 
 typedef struct {
     int first_seed, count, batch_size;
@@ -164,7 +164,7 @@ int main(int argc, char **argv)
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context =
-        g_option_context_new("csmith|csmith-large|loops|streams [-- COSIM_OPTIONS]");
+        g_option_context_new("csmith|csmith-large|loops|buses|streams [-- COSIM_OPTIONS]");
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
     bool parsed = g_option_context_parse(context, &argc, &argv, &error);

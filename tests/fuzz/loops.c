@@ -87,12 +87,13 @@ static char *generate(uint32_t seed, G_GNUC_UNUSED const char *work_dir)
     return g_strdup(g->out->str);
 }
 
-static char *assemble(const GPtrArray *programs)
+static char *assemble_with(const GPtrArray *programs, const char *pragmas)
 {
     GString *out = g_string_new("#include <stdint.h>\n#include <string.h>\n");
     FOR_EACH (Program, program, programs)
         g_string_append(out, program->text);
     g_string_append(out, "uint64_t kernel(unsigned seed, " PARAMETERS ")\n{\n");
+    g_string_append(out, pragmas);
     FOR_EACH (Program, program, programs)
         g_string_append_printf(out, "    if (seed == %u) return p%u_run(" ARGUMENTS ");\n",
                                program->seed, program->seed);
@@ -103,4 +104,19 @@ static char *assemble(const GPtrArray *programs)
     return g_string_free(out, FALSE);
 }
 
+static char *assemble(const GPtrArray *programs)
+{
+    return assemble_with(programs, "");
+}
+
+static char *assemble_on_buses(const GPtrArray *programs)
+{
+    return assemble_with(programs, "#pragma HLS interface m_axi port=u8\n"
+                                   "#pragma HLS interface m_axi port=s16 offset=slave\n"
+                                   "#pragma HLS interface m_axi port=s32\n"
+                                   "#pragma HLS interface m_axi port=grid offset=off\n"
+                                   "#pragma HLS interface s_axilite port=u64\n");
+}
+
+const Family buses_family = {"buses", "kernel", 8, generate, NULL, assemble_on_buses};
 const Family loops_family = {"loops", "kernel", 16, generate, NULL, assemble};

@@ -32,6 +32,13 @@ unsigned kernel(int job, int32_t *data, const uint8_t *bytes, Entry *entries, in
         memset(data, 1, 4 * (n % 30));
         count = local[n % 32] + data[0];
         break;
+    case 11:
+        for (unsigned i = 0; i + 1 < n; i += 2) {
+            int32_t second = data[i + 1], first = data[i];
+            data[i] = second;
+            data[i + 1] = first ^ bytes[0] ^ bytes[2];
+        }
+        break;
     default: for (uint8_t i = 250; n--; i++) count = 3 * count + bytes[i];
     }
     return count;
@@ -45,7 +52,7 @@ int main(void)
     static int table[16];
     static const unsigned lengths[] = {0, 1, 2, 3, 19, 99};
     unsigned hash = 1;
-    for (int job = 0; job < 12; job++) {
+    for (int job = 0; job < 13; job++) {
         for (int k = 0; k < 6; k++) {
             for (unsigned i = 0; i < 400; i++) {
                 data[i] = (int32_t)(hash = hash * 1103515245 + 12345) >> 8;
