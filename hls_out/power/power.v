@@ -209,7 +209,7 @@ module power (
 `endif
 
     // The AXI4-Lite slave takes one write and one read at a time.
-    localparam [3:0] word_mask = ~4'h03;
+    localparam [3:0] word_mask = ~4'h3;
     reg awaiting_data, responding, rvalid, fetching;
     reg [3:0] write_address;
     reg [31:0] rdata;
