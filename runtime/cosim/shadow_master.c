@@ -138,8 +138,7 @@ static void load(ShadowMaster *self, uint64_t address, void *word, const char *w
 
 static void store(ShadowMaster *self, uint64_t address, const unsigned char *beat)
 {
-    uint64_t strobes = 0;
-    memcpy(&strobes, beat + self->size, HWKIT_STROBE_BYTES(self->size));
+    uint64_t strobes = hw_store_strobes(beat, self->size);
     Word *word = strobes ? add_word(self, &self->model_stored, address, beat, strobes) : NULL;
     if (!word)
         return;

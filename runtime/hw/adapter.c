@@ -93,8 +93,7 @@ static void send_burst(HwStorer *storer, HwLink *link)
 static void put_word(HwStorer *storer, HwLink *link, const unsigned char *word, bool last)
 {
     size_t bytes = link->word_bytes;
-    uint64_t strobes = 0;
-    hw_copy(&strobes, word + bytes, HWKIT_STROBE_BYTES(bytes));
+    uint64_t strobes = hw_store_strobes(word, bytes);
     if (strobes || !last) {
         hw_copy(storer->words + storer->filled * bytes, word, bytes);
         storer->strobes[storer->filled++] = strobes;

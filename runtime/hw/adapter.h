@@ -43,6 +43,15 @@ typedef struct {
     HwStorer storer;
 } HwAdapter;
 
+// The strobes of what the kernel sends on HWKIT_STORE_DATA.
+static inline uint64_t hw_store_strobes(const unsigned char *beat, size_t word_bytes)
+{
+    uint64_t strobes = beat[word_bytes];
+    for (size_t i = 1; i < HWKIT_STROBE_BYTES(word_bytes); i++)
+        strobes |= (uint64_t)beat[word_bytes + i] << 8 * i;
+    return strobes;
+}
+
 // False if memory ran out.
 bool hw_adapter_init(HwAdapter *adapter, HwLink *link);
 // Forgets an idle adapter's past, so that cycles can count from 0 again.

@@ -8,12 +8,24 @@
 #include <inttypes.h>
 
 typedef struct {
+    HwBurst *first, *last;
+} Bursts;
+
+// The bursts of one source that wait at a lane.
+typedef struct {
+    Bursts bursts;
+    unsigned next_turn; // the source whose turn follows
+} Source;
+
+typedef struct {
     HwCrossbar *crossbar;
     HwTarget *target;
-    HwBurst *first, *last; // as they came
+    Bursts arriving; // by time
+    Source *sources;
+    unsigned source_count;
+    unsigned waiting, first_turn, last_turn; // sources
     SimEvent *event;
     SimTime free;
-    unsigned granted; // the source that went last
 } Lane;
 
 struct HwCrossbar {
@@ -25,30 +37,81 @@ struct HwCrossbar {
 
 // ---- Arbitration ----
 
-// Of the bursts that have arrived, unlinks the oldest from the next source in turn.
+static void push(Bursts *queue, HwBurst *burst)
+{
+    burst->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = burst;
+    queue->last = burst;
+}
+
+static HwBurst *pop(Bursts *queue)
+{
+    HwBurst *burst = queue->first;
+    queue->first = burst->next;
+    return burst;
+}
+
+// Only bursts that come through other crossbars can overtake.
+static void push_by_time(Bursts *queue, HwBurst *burst)
+{
+    if (!queue->first || queue->last->first <= burst->first) {
+        push(queue, burst);
+        return;
+    }
+    HwBurst **link = &queue->first;
+    while ((*link)->first <= burst->first)
+        link = &(*link)->next;
+    burst->next = *link;
+    *link = burst;
+}
+
+static bool make_room_for_source(Lane *lane, unsigned source)
+{
+    if (source < lane->source_count)
+        return true;
+    unsigned count = 2 * source + 1;
+    Source *sources = sim_alloc(lane->target->obj.sim, count * sizeof *sources);
+    if (!sources)
+        return false;
+    if (lane->sources)
+        memcpy(sources, lane->sources, lane->source_count * sizeof *sources);
+    sim_dealloc(lane->sources);
+    lane->sources = sources;
+    lane->source_count = count;
+    return true;
+}
+
+static void await_turn(Lane *lane, unsigned source)
+{
+    *(lane->waiting++ ? &lane->sources[lane->last_turn].next_turn : &lane->first_turn) = source;
+    lane->last_turn = source;
+}
+
+// The oldest burst of the source whose turn it is, which then goes to the back.
 static HwBurst *choose(Lane *lane, SimTime now)
 {
-    HwBurst *chosen = NULL;
-    HwBurst *before_chosen = NULL;
-    for (HwBurst *burst = lane->first, *before = NULL; burst; before = burst, burst = burst->next) {
-        if (burst->first <= now &&
-            (!chosen || burst->source - lane->granted - 1 < chosen->source - lane->granted - 1)) {
-            chosen = burst;
-            before_chosen = before;
-        }
+    while (lane->arriving.first && lane->arriving.first->first <= now) {
+        HwBurst *burst = pop(&lane->arriving);
+        Bursts *queue = &lane->sources[burst->source].bursts;
+        if (!queue->first)
+            await_turn(lane, burst->source);
+        push(queue, burst);
     }
-    if (!chosen)
-        return NULL;
-    *(before_chosen ? &before_chosen->next : &lane->first) = chosen->next;
-    if (lane->last == chosen)
-        lane->last = before_chosen;
-    lane->granted = chosen->source;
+    unsigned turn = lane->first_turn;
+    Source *source = &lane->sources[turn];
+    HwBurst *chosen = pop(&source->bursts);
+    lane->first_turn = source->next_turn;
+    lane->waiting--;
+    if (source->bursts.first)
+        await_turn(lane, turn);
     return chosen;
 }
 
-static void wake_lane(Lane *lane, SimTime arrival)
+static void wake_lane(Lane *lane)
 {
-    SimTime time = hw_later(arrival, lane->free);
+    if (!lane->waiting && !lane->arriving.first)
+        return;
+    SimTime time = hw_later(lane->free, lane->waiting ? 0 : lane->arriving.first->first);
     if (time < sim_event_time(lane->event))
         sim_event_reschedule(lane->event, time);
 }
@@ -60,21 +123,15 @@ static void grant(Simulation *sim, void *arg)
     SimTime period = sim_clock_period(crossbar->clock);
     SimTime now = sim_now(sim);
     HwBurst *burst = choose(lane, now);
-    if (burst) {
-        unsigned width = crossbar->options.width ? crossbar->options.width : burst->word_bytes;
-        uint64_t cycles = width ? (burst->size + width - 1) / width : 1;
-        SimTime latency = crossbar->options.latency * period;
-        lane->free = now + cycles * period;
-        burst->first = now + latency;
-        burst->last = hw_later(burst->last, lane->free - period) + latency;
-        burst->way_back += latency;
-        lane->target->access(lane->target, burst);
-    }
-    for (const HwBurst *waiting = lane->first; waiting; waiting = waiting->next) {
-        wake_lane(lane, waiting->first);
-        if (waiting->first <= lane->free)
-            break;
-    }
+    unsigned width = crossbar->options.width ? crossbar->options.width : burst->word_bytes;
+    uint64_t cycles = width ? (burst->size + width - 1) / width : 1;
+    SimTime latency = crossbar->options.latency * period;
+    lane->free = now + cycles * period;
+    burst->first = now + latency;
+    burst->last = hw_later(burst->last, lane->free - period) + latency;
+    burst->way_back += latency;
+    lane->target->access(lane->target, burst);
+    wake_lane(lane);
 }
 
 // ---- Decoding ----
@@ -104,10 +161,10 @@ static void route(HwTarget *target, HwBurst *burst)
     Lane *lane = (Lane *)range->owner + burst->is_write;
     // A host acts after an edge, so a master's burst of the same instant waits for the next too.
     burst->first = sim_clock_edge_after(crossbar->clock, burst->first);
-    burst->next = NULL;
-    *(lane->first ? &lane->last->next : &lane->first) = burst;
-    lane->last = burst;
-    wake_lane(lane, burst->first);
+    if (!make_room_for_source(lane, burst->source))
+        return;
+    push_by_time(&lane->arriving, burst);
+    wake_lane(lane);
 }
 
 HwTarget *hw_crossbar_decode(const HwCrossbar *crossbar, uint64_t address)

@@ -127,8 +127,7 @@ static uint64_t next_store_address(HwMaster *master, const unsigned char *word, 
     size_t bytes = master->link.word_bytes;
     if (!open->is_storing)
         misuse(master, where, "has no store open: hw_store_begin comes first");
-    uint64_t strobes = 0;
-    hw_copy(&strobes, word + bytes, HWKIT_STROBE_BYTES(bytes));
+    uint64_t strobes = hw_store_strobes(word, bytes);
     uint64_t address = open->store_next;
     open->store_next += bytes;
     for (const HwMaster *other = instance->masters; other < masters_end(instance); other++)
