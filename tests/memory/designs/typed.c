@@ -36,44 +36,60 @@ static void reverse_halves(HW_MASTER_REF(uint64_t) bus, uint64_t from, uint64_t 
     hw_burst_write(bus, to, out, count);
 }
 
+static void swap_pixels(Typed *self)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        Pixel pixel;
+        hw_burst_read(self->narrow, self->from + i * sizeof pixel, &pixel, 1);
+        Pixel swapped = {pixel.blue, pixel.green, pixel.red};
+        hw_burst_write(self->narrow, self->to + i * sizeof pixel, &swapped, 1);
+    }
+}
+
+static void number_record(Typed *self)
+{
+    Record record;
+    record.key = hw_load(self->wide, self->from);
+    record.tag = (uint16_t)self->count;
+    hw_burst_write(self->narrow, self->to, &record, 1);
+}
+
+static void stripe(Typed *self)
+{
+    hw_store_begin(self->narrow, self->to);
+    for (uint32_t i = 0; i < self->count; i++)
+        hw_store_bytes(self->narrow, 0x44332211, i);
+    hw_store_end(self->narrow);
+}
+
+static void count_bins(Typed *self)
+{
+    hw_load_begin(self->wide, self->from, self->count);
+    for (uint32_t i = 0; i < self->count; i++) {
+        uint64_t bin = self->to + hw_load_next(self->wide) % BINS * sizeof(uint32_t);
+        hw_store(self->narrow, bin, hw_load(self->narrow, bin) + 1);
+    }
+}
+
+// One port must see what the other stored in the iteration before.
+static void prefix_sum(Typed *self)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        uint64_t place = self->to + i * sizeof(uint64_t);
+        uint64_t before = hw_load(self->wide, place);
+        hw_store(self->narrow, place + sizeof(uint64_t), (uint32_t)before + i);
+    }
+}
+
 static void typed(Typed *self)
 {
     switch (self->job) {
     case REVERSE_HALVES: reverse_halves(self->wide, self->from, self->to, self->count); break;
-    case SWAP_PIXELS:
-        for (uint32_t i = 0; i < self->count; i++) {
-            Pixel pixel;
-            hw_burst_read(self->narrow, self->from + i * sizeof pixel, &pixel, 1);
-            Pixel swapped = {pixel.blue, pixel.green, pixel.red};
-            hw_burst_write(self->narrow, self->to + i * sizeof pixel, &swapped, 1);
-        }
-        break;
-    case NUMBER_RECORD: {
-        Record record;
-        record.key = hw_load(self->wide, self->from);
-        record.tag = (uint16_t)self->count;
-        hw_burst_write(self->narrow, self->to, &record, 1);
-        break;
-    }
-    case STRIPE:
-        hw_store_begin(self->narrow, self->to);
-        for (uint32_t i = 0; i < self->count; i++)
-            hw_store_bytes(self->narrow, 0x44332211, i);
-        hw_store_end(self->narrow);
-        break;
-    case COUNT:
-        hw_load_begin(self->wide, self->from, self->count);
-        for (uint32_t i = 0; i < self->count; i++) {
-            uint64_t bin = self->to + hw_load_next(self->wide) % BINS * sizeof(uint32_t);
-            hw_store(self->narrow, bin, hw_load(self->narrow, bin) + 1);
-        }
-        break;
-    default: // one port must see what the other stored in the iteration before
-        for (uint32_t i = 0; i < self->count; i++) {
-            uint64_t place = self->to + i * sizeof(uint64_t);
-            uint64_t before = hw_load(self->wide, place);
-            hw_store(self->narrow, place + sizeof(uint64_t), (uint32_t)before + i);
-        }
+    case SWAP_PIXELS: swap_pixels(self); break;
+    case NUMBER_RECORD: number_record(self); break;
+    case STRIPE: stripe(self); break;
+    case COUNT: count_bins(self); break;
+    default: prefix_sum(self);
     }
 }
 
