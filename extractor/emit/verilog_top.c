@@ -247,9 +247,10 @@ static void emit_register(Top *top, const Port *port, const HwRegister *reg)
 {
     top_emit_heading(top, port, reg);
     bool is_shared = hw_register_is_shared(port->mode);
-    const char *value = port_is_captured(port) ? input_pin_name(port)
-                                               : namer_take(top->namer, "%s_held", port->pin);
-    if (!port_is_captured(port))
+    bool feeds_core = port_is_captured(port) || (port->is_mapped && !reg->is_output);
+    const char *value =
+        feeds_core ? input_pin_name(port) : namer_take(top->namer, "%s_held", port->pin);
+    if (!feeds_core)
         g_string_append_printf(top->out, "    reg %s%s;\n", verilog_range(8 * reg->size), value);
     if (is_shared)
         emit_shared_next(top, port, value);
