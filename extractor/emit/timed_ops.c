@@ -157,7 +157,8 @@ static const char *input(TimedWriter *w, const Op *op)
     if (!w->design->kernel)
         return timed_text(w, "operand%u", op->immediate);
     if (timed_is_component(w))
-        return timed_text(w, "LOAD(state->ports + %" PRIu64 ", %" PRIu64 ")",
+        return timed_text(w, "LOAD(%s + %" PRIu64 ", %" PRIu64 ")",
+                          op->immediate == INPUT_WRITTEN ? "timed->written" : "state->ports",
                           op->port->field_offset, op->port->type->size);
     FOR_EACH (Port, pointer, w->design->kernel->ports)
         if (pointer->base == op->port)

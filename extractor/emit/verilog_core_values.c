@@ -50,6 +50,8 @@ void name_signals(Core *core, RegionWriter *writer)
         else if (op->kind == OP_GET)
             signal->name = has_bypass(writer, op) ? new_wire(core, op, "_now")
                                                   : core->variables[op->variable->id];
+        else if (op->kind == OP_INPUT && op->port && op->immediate == INPUT_WRITTEN)
+            signal->name = pin_name(op->port, PIN_WRITTEN, 0);
         else if (op->kind == OP_INPUT)
             signal->name =
                 op->port ? input_pin_name(op->port) : text(core, "operand%u_held", op->immediate);

@@ -8,6 +8,8 @@
 enum { MAX_PIN_LENGTH = 96 }; // Verilator hashes names longer than 127 characters
 
 static const char *const SUFFIXES[] = {
+    [PIN_FED_BACK] = "i",
+    [PIN_WRITTEN] = "written",
     [PIN_TDATA] = "TDATA",
     [PIN_TVALID] = "TVALID",
     [PIN_TREADY] = "TREADY",
@@ -80,8 +82,8 @@ const char *pin_name(const Port *port, PinRole role, unsigned index)
 {
     if (role == PIN_VALUE)
         return g_intern_string(port->pin);
-    if (role == PIN_FED_BACK)
-        return verilog_identifier("%s_i", port->pin);
+    if (role == PIN_FED_BACK || role == PIN_WRITTEN)
+        return verilog_identifier("%s_%s", port->pin, SUFFIXES[role]);
     if (role == PIN_TAP_VALUE)
         return verilog_identifier("tap_%s", port->pin);
     if (role == PIN_AXI)
@@ -128,7 +130,7 @@ static bool claim_names(Namer *namer, const Port *port)
     case PORT_REGISTER_IN:
     case PORT_REGISTER_OUT:
         add_names(names, port, PIN_VALUE,
-                  hw_register_feeds_back(port->mode) ? PIN_FED_BACK : PIN_TAP_VALUE, 1);
+                  hw_register_feeds_back(port->mode) ? PIN_WRITTEN : PIN_TAP_VALUE, 1);
         break;
     case PORT_STREAM_IN:
     case PORT_STREAM_OUT:
@@ -268,8 +270,9 @@ static void add_port_pins(GArray *pins, const Port *port)
     case PORT_REGISTER_IN:
     case PORT_REGISTER_OUT:
         add_pin(pins, port, PIN_VALUE, 0, 8 * port->type->size, port->kind == PORT_REGISTER_OUT);
-        if (hw_register_feeds_back(port->mode))
-            add_pin(pins, port, PIN_FED_BACK, 0, 8 * port->type->size, false);
+        for (PinRole role = PIN_FED_BACK; hw_register_feeds_back(port->mode) && role <= PIN_WRITTEN;
+             role++)
+            add_pin(pins, port, role, 0, 8 * port->type->size, false);
         break;
     case PORT_STREAM_IN:
     case PORT_STREAM_OUT: add_stream_pins(pins, port, false); break;

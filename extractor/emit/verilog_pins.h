@@ -10,6 +10,7 @@ typedef enum {
     PIN_VALUE,   // a scalar, the return value or a register
     PIN_TAP_VALUE,
     PIN_FED_BACK, // the input of a register that is an output too
+    PIN_WRITTEN,  // its bits that the host has written since the last capture
     // Of a stream.
     PIN_TDATA,
     PIN_TVALID,

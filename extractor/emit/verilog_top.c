@@ -121,7 +121,8 @@ static void emit_core_wires(Top *top, const GArray *pins, const GArray *outer_pi
     g_autoptr(Namer) outer = namer_new_for_module(top->kernel, outer_pins);
     for (unsigned i = 0; i < pins->len; i++) {
         const Pin *pin = &g_array_index(pins, Pin, i);
-        bool is_register = pin->role == PIN_FED_BACK || (pin->role == PIN_VALUE && !pin->is_output);
+        bool is_register = pin->role == PIN_FED_BACK || pin->role == PIN_WRITTEN ||
+                           (pin->role == PIN_VALUE && !pin->is_output);
         if (namer_is_free(outer, pin->name))
             g_string_append_printf(top->out, "    %s %s%s;\n", is_register ? "reg" : "wire",
                                    verilog_range(pin->width), pin->name);
@@ -187,7 +188,7 @@ static void emit_byte_write(Top *top, const Port *port, const char *value, uint6
                   port->mode == HW_REGISTER_W1C ? "& ~" : "| ");
     top_print(top, top->out, "%s;\n", data);
     if (hw_register_feeds_back(port->mode))
-        top_print(top, top->out, "            if ($wstrb[%u]) $%s_written%s <= $%s_kept%s | %s;\n",
+        top_print(top, top->out, "            if ($wstrb[%u]) %s_written%s <= $%s_kept%s | %s;\n",
                   lane, pin, bits, pin, bits, port->mode == HW_REGISTER_W1S ? data : "8'hff");
 }
 
@@ -237,10 +238,9 @@ static void emit_shared_next(Top *top, const Port *port, const char *value)
     }
     top_print(top, top->out,
               "    // The bits that the host has written since the kernel captured them are kept.\n"
-              "    reg %s$%s_written;\n"
-              "    wire %s$%s_kept = ap_capture ? 0 : $%s_written;\n"
+              "    wire %s$%s_kept = ap_capture ? 0 : %s_written;\n"
               "    wire %s$%s_next = ap_done ? %s & $%s_kept | %s & ~$%s_kept : %s;\n",
-              range, pin, range, pin, pin, range, pin, value, pin, pin, pin, value);
+              range, pin, pin, range, pin, value, pin, pin, pin, value);
 }
 
 static void emit_register(Top *top, const Port *port, const HwRegister *reg)
@@ -260,7 +260,7 @@ static void emit_register(Top *top, const Port *port, const HwRegister *reg)
     else if (reg->is_output)
         g_string_append_printf(top->out, "        if (ap_done) %s <= %s;\n", value, port->pin);
     if (hw_register_feeds_back(port->mode))
-        top_print(top, top->out, "        $%s_written <= $%s_kept;\n", port->pin, port->pin);
+        top_print(top, top->out, "        %s_written <= $%s_kept;\n", port->pin, port->pin);
     for (uint64_t address = reg->offset; address < reg->offset + reg->span; address += 4) {
         uint64_t byte = 0;
         unsigned count = hw_register_word(reg, address, &byte);

@@ -49,8 +49,9 @@ typedef enum {
     OP_LOOKUP, // (address) in a constant `memory`, within the cycle; 0 past its end
     OP_UNIT,   // (operands...) through `unit`; a guard only says when the result is wanted
     OP_GET,    // of `variable`
-    // Of `port`: a function's scalar (no operand), or a register as (capture) saw it. In a unit's
-    // body there is no port, and `immediate` numbers the operand.
+    // Of `port`: a function's scalar (no operand), or a register as (capture) saw it. If it
+    // feeds back, an `immediate` of INPUT_WRITTEN gives the bits that the host has written. In a
+    // unit's body there is no port, and `immediate` numbers the operand.
     OP_INPUT,
     OP_LOAD, // (address) in `memory`; any value past its end. The guard may be ignored.
     // Effects, which happen only if the guard holds.
@@ -70,6 +71,7 @@ typedef enum {
     OP_KIND_COUNT
 } OpKind;
 
+enum { INPUT_WRITTEN = 1 };
 typedef enum { CAPTURE_BEGIN, CAPTURE_AGAIN } CaptureKind;
 
 enum {

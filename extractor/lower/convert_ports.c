@@ -58,8 +58,11 @@ static Op *convert_input(Converter *c, Value call)
     Op *capture = is_register ? convert_operand(c, call, 1) : NULL;
     if (capture && op_is_const(capture)) // in code that never runs
         return build_int(&c->builder, width, 0);
-    Op model = {
-        .kind = OP_INPUT, .width = port_value_bits(port), .port = port, .arg_count = is_register};
+    Op model = {.kind = OP_INPUT,
+                .width = port_value_bits(port),
+                .port = port,
+                .arg_count = is_register,
+                .immediate = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2))};
     return build_resize(&c->builder, build_like(&c->builder, &model, &capture, NULL), width,
                         port->type->is_signed);
 }

@@ -95,23 +95,44 @@ static void store_bits(Program *program, Value value, Value address)
     LLVMSetAlignment(LLVMBuildStore(program->builder, value, address), 1);
 }
 
-static void store_input(Program *program, unsigned number, Value token, Value address)
+static Value call_input(Program *program, unsigned number, Value token, unsigned which)
 {
     const Port *port = program->kernel->ports->pdata[number];
     unsigned width = 8 * (unsigned)port->type->size;
-    Value args[] = {LLVMConstInt(bits(program, 32), number, false), token};
-    store_bits(program, call_hook(program, HOOK_INPUT, width, width, args, 2), address);
+    Value args[] = {LLVMConstInt(bits(program, 32), number, false), token,
+                    LLVMConstInt(bits(program, 32), which, false)};
+    return call_hook(program, HOOK_INPUT, width, width, args, 3);
+}
+
+static void store_input(Program *program, unsigned number, Value token, Value address)
+{
+    store_bits(program, call_input(program, number, token, 0), address);
+}
+
+// What the firing has made of the register so far stays, except where the host has written since.
+static void merge_input(Program *program, unsigned number, Value token, Value address)
+{
+    LLVMBuilderRef builder = program->builder;
+    Value fresh = call_input(program, number, token, 0);
+    Value written = call_input(program, number, token, INPUT_WRITTEN);
+    Value own = load_bits(program, address, LLVMGetIntTypeWidth(LLVMTypeOf(fresh)));
+    Value kept = LLVMBuildAnd(builder, own, LLVMBuildNot(builder, written, ""), "");
+    store_bits(program, LLVMBuildOr(builder, kept, LLVMBuildAnd(builder, fresh, written, ""), ""),
+               address);
 }
 
 static void expand_capture(Program *program, Value call)
 {
     Value kind = LLVMGetOperand(call, 0);
+    bool begins = LLVMConstIntGetZExtValue(kind) == CAPTURE_BEGIN;
     Value token = call_hook(program, HOOK_CAPTURE, 1, 1, &kind, 1);
     for (unsigned i = 0; i < program->kernel->ports->len; i++) {
         const Port *port = program->kernel->ports->pdata[i];
-        if (port_is_captured(port))
+        if (hw_register_feeds_back(port->mode) && !begins)
+            merge_input(program, i, token, place_of(program, port));
+        else if (port_is_captured(port))
             store_input(program, i, token, place_of(program, port));
-        if (port->mode == HW_REGISTER_W1C && LLVMConstIntGetZExtValue(kind) == CAPTURE_BEGIN)
+        if (port->mode == HW_REGISTER_W1C && begins)
             store_bits(program, LLVMConstNull(bits(program, 8 * port->type->size)),
                        place_of(program, port));
     }

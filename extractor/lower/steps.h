@@ -40,5 +40,5 @@ bool convert_program(Program *program, Value entry, Design *design);
 #define HOOK_WRITE "hwkit.write."         // (port, word)
 #define HOOK_TRY_WRITE "hwkit.try_write." // success (port, word)
 #define HOOK_CAPTURE "hwkit.capture."     // token (CaptureKind)
-#define HOOK_INPUT "hwkit.input."         // value (port number, token)
+#define HOOK_INPUT "hwkit.input."         // value (port number, token, OP_INPUT's immediate)
 #define HOOK_DONE "hwkit.done."           // (exited, status, outputs...)

@@ -115,7 +115,12 @@ static bool needs_own_stage(const Finder *finder, const Op *earlier, const Op *l
 {
     if (earlier->kind == OP_DONE) // it happens when its stage advances, so after any wait
         return true;
-    // So does a capture, and a launch's must not wait.
+    // The capture after a read takes what the host has written since the first, an edge or more
+    // ago.
+    if (earlier->kind == OP_CAPTURE && earlier->immediate == CAPTURE_BEGIN &&
+        later->kind == OP_READ && kernel_feeds_back(finder->design->kernel))
+        return true;
+    // A capture happens when its stage advances too, and a launch's must not wait.
     if (earlier->kind == OP_CAPTURE)
         return finder->design->kernel->kind == KERNEL_LAUNCHED && later->kind != OP_DONE;
     // TVALID may not depend on another channel.

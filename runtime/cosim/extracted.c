@@ -22,17 +22,13 @@ static bool is_stream(const HwEntry *entry)
     return entry->kind == HW_ENTRY_STREAM_IN || entry->kind == HW_ENTRY_STREAM_OUT;
 }
 
-typedef enum { ALL_INWARDS, CAPTURED_INWARDS, ALL_OUTWARDS } Copy;
-
-static void copy_registers(const Twin *twin, Copy copy)
+static void copy_registers(const Twin *twin, bool inwards)
 {
     const HwExtractedField *field = twin->extracted->fields;
     for (size_t i = 0; i < twin->type->entry_count; i++) {
         const HwEntry *entry = &twin->type->entries[i];
-        bool is_wanted = entry->kind == HW_ENTRY_IN ||
-                         (entry->kind == HW_ENTRY_OUT &&
-                          (copy != CAPTURED_INWARDS || hw_register_feeds_back(entry->mode)));
-        if (is_wanted && copy != ALL_OUTWARDS)
+        bool is_wanted = entry->kind == HW_ENTRY_IN || entry->kind == HW_ENTRY_OUT;
+        if (is_wanted && inwards)
             memcpy(twin->state + field->offset, twin->model + entry->offset, entry->size);
         else if (is_wanted)
             memcpy(twin->model + entry->offset, twin->state + field->offset, entry->size);
@@ -46,9 +42,9 @@ static void run_twin(void *self)
     while (twin->model != self)
         twin = twin->next;
     twin->must_recapture = twin->is_free_running;
-    copy_registers(twin, ALL_INWARDS);
+    copy_registers(twin, true);
     twin->extracted->kernel(twin->state);
-    copy_registers(twin, ALL_OUTWARDS);
+    copy_registers(twin, false);
 }
 
 HwComponent *__real_hw_component_new(const HwType *type, Simulation *sim, const char *name,
@@ -111,10 +107,12 @@ static HwStream *stream_of(const void *port)
 bool hwkit_stream_read(void *port, void *word, size_t size)
 {
     bool last;
-    hw_stream_read(stream_of(port), word, size, &last, NULL);
     Twin *twin = twin_of(port);
     if (twin->must_recapture)
-        copy_registers(twin, CAPTURED_INWARDS);
+        copy_registers(twin, false);
+    hw_stream_read(stream_of(port), word, size, &last, NULL);
+    if (twin->must_recapture)
+        copy_registers(twin, true);
     twin->must_recapture = false;
     return last;
 }

@@ -159,12 +159,12 @@ static void sample(RtlInstance *rtl, bool bus_in_use)
         hw_unit_check(rtl);
     if (rtl->word_pins)
         hw_side_pins_read_words(rtl);
-    if (instance->registers.has_special && (*taps->begin || *taps->recapture))
-        hw_registers_note_capture(&instance->registers, instance->cycle);
     if (*taps->begin)
         hw_rtl_begin(rtl);
     if (*taps->recapture && rtl->shadow)
         hw_shadow_log_recapture(rtl->shadow);
+    if (instance->registers.has_special && (*taps->begin || *taps->recapture))
+        hw_registers_forget_writes(&instance->registers);
     bool moved = hw_axi_streams_sample(rtl);
     if (instance->master_count && hw_rtl_masters_sample(rtl))
         moved = rtl->changed = true;

@@ -283,7 +283,7 @@ static void recapture(Shadow *shadow, const char *where)
     shadow->must_recapture = false;
     const LogEntry *entry =
         shadow->instance->opaque ? NULL : next_entry(shadow, &shadow->recaptures, where);
-    hw_registers_capture(file, entry ? entry->value : file->inputs.bytes);
+    hw_registers_recapture(file, entry ? entry->value : file->inputs.bytes);
 }
 
 static bool replay(HwPort *port, void *word, bool *last, bool is_try, const char *where)

@@ -27,8 +27,9 @@ typedef struct HwField {
     uint64_t valid_read_at;     // how often outputs had been published when ap_vld was last read
 
     HwInstance *instance;
-    unsigned char
-        *written; // of one that feeds back: the bits that the host has set since the capture
+    // Of one that feeds back: the bits that the host has written since the last capture, and the
+    // same as that capture found them.
+    unsigned char *written, *captured_written;
     HwWire *wire, *own_wire; // they differ for a connected input
     struct HwField *next_reader;
 } HwField;
@@ -114,8 +115,11 @@ static inline HwField *hw_field_at_place(const HwRegisterFile *file, size_t plac
 unsigned char *hw_field_scratch(Simulation *sim, HwField *field);
 // Copies packed input registers to the kernel's side.
 void hw_registers_capture(const HwRegisterFile *file, const unsigned char *packed);
-// The kernel captures the registers as they are, in `cycle`. For those with `has_special`.
-void hw_registers_note_capture(const HwRegisterFile *file, uint64_t cycle);
+// The same in mid-firing, when of a register that feeds back only what the host has written counts.
+void hw_registers_recapture(const HwRegisterFile *file, const unsigned char *packed);
+// Before and after a capture, if `has_special`.
+void hw_registers_sample_wires(const HwRegisterFile *file, uint64_t cycle);
+void hw_registers_forget_writes(const HwRegisterFile *file);
 // Zeroes the HW_W1C fields on the kernel's side.
 void hw_registers_clear_events(const HwRegisterFile *file);
 // Copies the kernel's output registers to the bus side, in `cycle`.

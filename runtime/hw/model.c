@@ -146,7 +146,7 @@ bool hw_stream_read_slowly(HwStream *stream, void *word, const char *where)
     last = hw_stream_take(stream, wanted, instance->cycle, word);
     if (instance->must_recapture) {
         instance->must_recapture = false;
-        hw_timed_capture(&instance->timed, instance->cycle);
+        hw_timed_recapture(&instance->timed, instance->cycle);
     }
     return last;
 }

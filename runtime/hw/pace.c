@@ -95,12 +95,14 @@ void hw_instance_finish_launch(HwInstance *instance, uint64_t cycle)
     instance->timed.quiet = 0;
 }
 
-static inline void capture(HwInstance *instance, uint64_t cycle)
+static inline void capture(HwInstance *instance, uint64_t cycle, bool again)
 {
     const HwRegisterFile *file = &instance->registers;
     if (file->has_special)
-        hw_registers_note_capture(file, cycle);
-    hw_registers_capture(file, file->inputs.bytes);
+        hw_registers_sample_wires(file, cycle);
+    (again ? hw_registers_recapture : hw_registers_capture)(file, file->inputs.bytes);
+    if (file->has_special)
+        hw_registers_forget_writes(file);
 }
 
 uint64_t hw_timed_accept(HwTimed *timed, uint64_t earliest)
@@ -121,7 +123,7 @@ uint64_t hw_timed_start(HwTimed *timed, uint64_t earliest)
     hw_instance_arrive(instance, cycle);
     if (cycle >= timed->barrier)
         hw_timed_catch_up(timed, cycle);
-    capture(instance, cycle);
+    capture(instance, cycle, false);
     hw_instance_begin_launch(instance, cycle);
     return cycle;
 }
@@ -148,10 +150,10 @@ void hw_timed_exit(HwTimed *timed, uint64_t cycle, int status)
 
 // ---- Firings ----
 
-void hw_timed_capture(HwTimed *timed, uint64_t cycle)
+void hw_timed_capture(HwTimed *timed, uint64_t cycle, bool again)
 {
     hw_timed_sync(timed, cycle);
-    capture(hw_instance_of(timed), cycle);
+    capture(hw_instance_of(timed), cycle, again);
 }
 
 void hw_timed_publish(HwTimed *timed, uint64_t cycle)

@@ -75,29 +75,54 @@ static bool in_bank(const HwField *field, bool outputs)
            (field->map.is_output == outputs || hw_register_feeds_back(field->entry->mode));
 }
 
+static size_t add_to_bank(HwBank *bank, unsigned char *kernel_side, size_t size)
+{
+    HwSpan *span = bank->span_count ? &bank->spans[bank->span_count - 1] : NULL;
+    if (!span || span->kernel_side + span->size != kernel_side) {
+        span = &bank->spans[bank->span_count++];
+        span->kernel_side = kernel_side;
+    }
+    span->size += size;
+    bank->size += size;
+    return bank->size - size;
+}
+
+// Among the inputs, a register that feeds back is followed by its `written`.
 static bool fill_bank(Simulation *sim, HwRegisterFile *file, HwBank *bank, bool outputs)
 {
-    bank->spans = sim_alloc(sim, file->count * sizeof *bank->spans);
+    bank->spans = sim_alloc(sim, 2 * file->count * sizeof *bank->spans);
     if (!bank->spans)
         return false;
-    HwSpan *span = NULL;
     for (HwField *field = file->fields; field < file->fields + file->count; field++) {
-        if (!in_bank(field, outputs))
-            continue;
-        if (!span || span->kernel_side + span->size != field->kernel_side) {
-            span = &bank->spans[bank->span_count++];
-            span->kernel_side = field->kernel_side;
-        }
-        span->size += field->map.size;
-        field->packed_offset = bank->size;
-        bank->size += field->map.size;
+        if (in_bank(field, outputs))
+            field->packed_offset = add_to_bank(bank, field->kernel_side, field->map.size);
+        if (field->captured_written && !outputs)
+            add_to_bank(bank, field->captured_written, field->map.size);
     }
     bank->bytes = sim_alloc(sim, bank->size);
     if (!bank->bytes)
         return false;
-    for (HwField *field = file->fields; field < file->fields + file->count; field++)
+    for (HwField *field = file->fields; field < file->fields + file->count; field++) {
         if (in_bank(field, outputs) && !(outputs && hw_register_is_shared(field->entry->mode)))
             field->bus_side = bank->bytes + field->packed_offset;
+        if (field->captured_written && !outputs)
+            field->written = field->bus_side + field->map.size;
+    }
+    return true;
+}
+
+static bool place_written(HwInstance *instance, const unsigned char *state)
+{
+    HwRegisterFile *file = &instance->registers;
+    for (HwField *field = file->fields; field < file->fields + file->count; field++) {
+        if (field->is_window || !hw_register_feeds_back(field->entry->mode))
+            continue;
+        if (!instance->timed.written) // the extracted struct is never the larger
+            instance->timed.written = sim_alloc(instance->sim, instance->type->size);
+        if (!instance->timed.written)
+            return false;
+        field->captured_written = instance->timed.written + (field->kernel_side - state);
+    }
     return true;
 }
 
@@ -109,8 +134,6 @@ static bool reset_field(HwField *field)
     if (field->is_window)
         return true;
     if (mode == HW_REGISTER_W1C && !(field->bus_side = sim_alloc(sim, field->map.size)))
-        return false;
-    if (hw_register_feeds_back(mode) && !(field->written = sim_alloc(sim, field->map.size)))
         return false;
     memcpy(field->bus_side, (char *)field->instance->component + field->place, field->map.size);
     return mode != HW_REGISTER_WIRE || hw_wire_init(field);
@@ -124,7 +147,8 @@ bool hw_registers_init(HwInstance *instance, void *state)
     if (!file->fields)
         return false;
     list_fields(instance, state);
-    bool made = place_fields(sim, file) && fill_bank(sim, file, &file->inputs, false) &&
+    bool made = place_fields(sim, file) && place_written(instance, state) &&
+                fill_bank(sim, file, &file->inputs, false) &&
                 fill_bank(sim, file, &file->outputs, true);
     for (size_t i = 0; i < file->count; i++)
         made = made && reset_field(&file->fields[i]);
@@ -162,14 +186,38 @@ void hw_registers_capture(const HwRegisterFile *file, const unsigned char *packe
     }
 }
 
-void hw_registers_note_capture(const HwRegisterFile *file, uint64_t cycle)
+void hw_registers_recapture(const HwRegisterFile *file, const unsigned char *packed)
 {
+    if (!file->has_special) {
+        hw_registers_capture(file, packed);
+        return;
+    }
     for (const HwField *field = file->fields; field < file->fields + file->count; field++) {
+        if (!in_bank(field, false))
+            continue;
+        const unsigned char *value = packed + (field->bus_side - file->inputs.bytes);
+        if (field->written)
+            memcpy(field->captured_written, value + field->map.size, field->map.size);
+        for (size_t i = 0; i < field->map.size; i++) {
+            unsigned taken = field->written ? field->captured_written[i] : 0xff;
+            field->kernel_side[i] =
+                (unsigned char)((field->kernel_side[i] & ~taken) | (value[i] & taken));
+        }
+    }
+}
+
+void hw_registers_sample_wires(const HwRegisterFile *file, uint64_t cycle)
+{
+    for (const HwField *field = file->fields; field < file->fields + file->count; field++)
+        if (field->wire && !field->map.is_output)
+            hw_wire_sample(field, cycle);
+}
+
+void hw_registers_forget_writes(const HwRegisterFile *file)
+{
+    for (const HwField *field = file->fields; field < file->fields + file->count; field++)
         if (field->written)
             memset(field->written, 0, field->map.size);
-        else if (field->wire && !field->map.is_output)
-            hw_wire_sample(field, cycle);
-    }
 }
 
 void hw_registers_clear_events(const HwRegisterFile *file)

@@ -29,6 +29,9 @@ struct HwTimed {
     HwStream **streams;    // in the table's order, arrays flattened
     uint64_t *site_cycles; // one counter a site, for the code to add to; NULL without a profile
     uint64_t first_cycle;  // the first edge after reset: 0, unless the instance was made mid-run
+    // For each register that feeds back, at its `timed_offset`: the bits that the host wrote
+    // between the last two captures.
+    unsigned char *written;
 
     // The runtime's own.
     uint64_t quiet;   // before this cycle nothing else can happen
@@ -95,7 +98,7 @@ uint64_t hw_timed_await(HwTimed *timed, HwStream *stream, uint64_t cycle, uint64
 // ---- Implementation ----
 
 void hw_timed_catch_up(HwTimed *timed, uint64_t cycle);
-void hw_timed_capture(HwTimed *timed, uint64_t cycle);
+void hw_timed_capture(HwTimed *timed, uint64_t cycle, bool again);
 void hw_timed_publish(HwTimed *timed, uint64_t cycle);
 uint64_t hw_stream_ready(HwStream *stream, uint64_t offered);
 uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where);
@@ -111,7 +114,7 @@ HW_INLINE_ void hw_timed_sync(HwTimed *timed, uint64_t cycle)
 HW_INLINE_ void hw_timed_recapture(HwTimed *timed, uint64_t cycle)
 {
     if (timed->has_inputs)
-        hw_timed_capture(timed, cycle);
+        hw_timed_capture(timed, cycle, true);
 }
 
 HW_INLINE_ void hw_timed_begin(HwTimed *timed, uint64_t cycle)
@@ -119,7 +122,8 @@ HW_INLINE_ void hw_timed_begin(HwTimed *timed, uint64_t cycle)
     if (cycle >= timed->barrier)
         hw_timed_catch_up(timed, cycle);
     timed->begins++;
-    hw_timed_recapture(timed, cycle);
+    if (timed->has_inputs)
+        hw_timed_capture(timed, cycle, false);
 }
 
 HW_INLINE_ void hw_timed_end(HwTimed *timed, uint64_t cycle)

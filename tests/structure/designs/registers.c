@@ -56,18 +56,21 @@ HW_COMPONENT(Ledger, HW_ON_START(keep_ledger), HW_IN(step), HW_INOUT(total), HW_
 typedef struct {
     HwComponent base;
     uint32_t count;
+    uint32_t firings;
     uint32_t seen;
     HW_STREAM(uint8_t) in;
 } Counter;
 
 static void count_word(Counter *self)
 {
+    self->firings++; // the capture that follows the read must not undo this
     uint8_t word = hw_read(self->in);
-    self->count = self->count * 3 / 3 + 1;
+    self->count++;
     self->seen |= 1U << word % 32;
 }
 
-HW_COMPONENT(Counter, HW_FREE_RUNNING(count_word), HW_INOUT(count), HW_W1C(seen), HW_STREAM_IN(in));
+HW_COMPONENT(Counter, HW_FREE_RUNNING(count_word), HW_INOUT(count), HW_INOUT(firings), HW_W1C(seen),
+             HW_STREAM_IN(in));
 
 // Serves its lowest request, and otherwise sleeps.
 typedef struct {
@@ -142,6 +145,17 @@ static void test_counter(Simulation *sim, void *arg)
         host_set(dut, seen, seen);
     }
     SIM_CHECK(sim, collected == UINT32_MAX && host_get(dut, count) == 532);
+    SIM_CHECK(sim, host_get(dut, firings) == 32);
+
+    // In full flow, a write lands at every phase of a firing.
+    for (int phase = 0; phase < 8; phase++) {
+        host_send(dut->in, words, 32);
+        sim_wait(sim, (SimTime)phase * 10 * SIM_NS);
+        host_set(dut, firings, 0);
+        sim_wait(sim, 20 * SIM_US);
+        SIM_CHECK(sim, host_get(dut, firings) <= 32);
+    }
+    SIM_CHECK(sim, host_get(dut, count) == 532 + 8 * 32);
 }
 
 static void test_server(Simulation *sim, void *arg)
