@@ -64,8 +64,10 @@ module hwkit_master #(
 );
     localparam LOW = $clog2(BYTES);
 
-    function [63:0] next_block(input [59-LOW:0] block);
-        next_block = {block + 1'b1, {(LOW + 4){1'b0}}};
+    // In two halves, which keeps the carry chains short.
+    function [63:0] next_block(input [63:LOW+4] block);
+        next_block = {&block[35:LOW+4] ? block[63:36] + 28'h1 : block[63:36],
+                      block[35:LOW+4] + 1'b1, {(LOW + 4){1'b0}}};
     endfunction
 
     // Incrementing bursts of whole words; normal, bufferable, non-cacheable memory.
@@ -77,17 +79,20 @@ module hwkit_master #(
     // Loads
     reg asking;
     reg [31:0] unasked; // words, less one
-    reg [8:0] reserved; // words asked for and not taken
+    reg few;            // unasked < 16
+    reg [8:0] reserved; // 15 more than the words asked for and not taken: below 256, a burst fits
     reg [8:0] arrived, readable, taken;
     reg [8*BYTES-1:0] loaded [0:255];
     wire [3:0] place = ARADDR[LOW +: 4];
-    wire asks_last = unasked[31:4] == 28'h0 && unasked[3:0] <= ~place;
+    wire borrows = unasked[3:0] <= ~place;
+    wire asks_last = few && borrows;
     wire asks = ARVALID && ARREADY;
+    wire [8:0] claimed = reserved + {1'b0, ARLEN};
     wire takes = load_data_TVALID && load_data_TREADY;
-    wire [8:0] next_taken = taken + {8'h0, takes};
+    wire [8:0] next_taken = takes ? taken + 9'h1 : taken;
     assign load_command_TREADY = !asking;
     assign load_data_TVALID = taken != readable;
-    assign ARVALID = LOADS && !ap_rst && asking && reserved <= 9'd240;
+    assign ARVALID = LOADS && !ap_rst && asking && !reserved[8];
     assign ARLEN = {4'h0, asks_last ? unasked[3:0] : ~place};
     always @(posedge ap_clk) begin
         if (RVALID) loaded[arrived[7:0]] <= RDATA;
@@ -97,18 +102,20 @@ module hwkit_master #(
         if (load_command_TVALID && !asking) begin
             asking <= load_command_TDATA[95:64] != 32'h0;
             unasked <= load_command_TDATA[95:64] - 32'h1;
+            few <= load_command_TDATA[95:69] == 27'h0 && load_command_TDATA[68:64] <= 5'd16;
             ARADDR <= load_command_TDATA[63:0];
         end
         if (asks) begin
             asking <= !asks_last;
             unasked <= unasked + {28'hfffffff, place};
+            few <= few || unasked[31:4] == 28'h1 && borrows;
             ARADDR <= next_block(ARADDR[63:LOW+4]);
         end
-        reserved <= reserved + (asks ? {1'b0, ARLEN} + 9'h1 : 9'h0) - {8'h0, takes};
+        reserved <= asks ? (takes ? claimed : claimed + 9'h1) : takes ? reserved - 9'h1 : reserved;
         arrived <= arrived + {8'h0, RVALID};
         readable <= arrived;
         taken <= next_taken;
-        if (ap_rst) {asking, reserved, arrived, readable, taken} <= 37'h0;
+        if (ap_rst) {asking, arrived, readable, taken, reserved} <= 37'd15;
     end
 
     // Stores. One burst is filled while another waits in the slot and a third is sent.
