@@ -116,6 +116,7 @@ Design *compile_kernel(Kernel *kernel, const CompileOptions *options, Diags *dia
     kernel_name_pins(kernel);
     if (!lower_kernel(design, llvm_dump, diags) || !check_buses(design, diags))
         return NULL;
+    kernel_name_pins(kernel); // lowering may have added ports
     size_t step = 1;
     finish_step(design, options, step++, "lower");
     for (size_t i = 0; i < G_N_ELEMENTS(PASSES); i++) {

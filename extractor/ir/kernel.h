@@ -49,7 +49,7 @@ typedef enum {
     PORT_RETURN,
     PORT_GLOBAL,         // a mutable global that the testbench uses too
     PORT_GLOBAL_POINTER, // what a shared global pointer points to; the kernel never assigns it
-    PORT_BASE,           // the address of a pointer that has a master
+    PORT_BASE, // the address of a pointer that has a master, or its distance from `origin`
     // Of a component: its table's entries in order, then its other fields.
     PORT_REGISTER_IN,
     PORT_REGISTER_OUT,
@@ -95,6 +95,7 @@ typedef struct Port {
     unsigned address_bits; // ap_memory: signed when `count` is 0 on a pointer
     bool byte_enables;     // ap_memory: `we` has one bit for each byte
     MemorySide sides[2];
+    const struct Port *origin; // of a pointer that only marks a place in that port's memory
     bool is_tested; // a pointer that the kernel compares with NULL, which in hardware it never is
     bool polled;    // a stream with hw_try_read or hw_try_write
     bool is_used;   // a channel that the kernel has an operation on

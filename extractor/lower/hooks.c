@@ -104,6 +104,11 @@ static Value call_input(Program *program, unsigned number, Value token, unsigned
     return call_hook(program, HOOK_INPUT, width, width, args, 3);
 }
 
+Value build_argument(Program *program, unsigned number)
+{
+    return call_input(program, number, LLVMConstNull(bits(program, 1)), 0);
+}
+
 static void store_input(Program *program, unsigned number, Value token, Value address)
 {
     store_bits(program, call_input(program, number, token, 0), address);

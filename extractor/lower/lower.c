@@ -112,7 +112,9 @@ static bool prepare_kernel(Program *program)
     run_passes(program, "function(" TIDY ")");
     if (!resolve_indirect_calls(program) || !choose_inlining(program))
         return false;
-    run_passes(program, "always-inline,globaldce,function(" TIDY "),ipsccp,globalopt," OPTIMISE);
+    run_passes(program, "always-inline,globaldce,function(" TIDY "),ipsccp,globalopt");
+    join_ranges(program);
+    run_passes(program, OPTIMISE);
     rewrite_port_calls(program);
     unroll_loops(program);
     bool copies = expand_copies(program);

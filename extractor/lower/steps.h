@@ -18,6 +18,11 @@ void harden_loads(Program *program);
 // hooks.c: each field of a component becomes a global, and ports become calls on plain values.
 void separate_ports(Program *program);
 void rewrite_port_calls(Program *program);
+// The value at a plain function's input, by the port's number.
+Value build_argument(Program *program, unsigned number);
+
+// ranges.c: pointer parameters that bound one array become one memory and a distance.
+void join_ranges(Program *program);
 
 // calls.c: after these, the only calls with bodies are of shared functions, each last in its block.
 void link_library_calls(Program *program);

@@ -146,6 +146,13 @@ static void *base_of(const HwFunctionPort *port, void *const *argument)
     return NULL;
 }
 
+// In bytes. A pointer into another array may be further off than the pin can say.
+static uint32_t distance(const HwWindow *from, const HwWindow *to)
+{
+    intptr_t bytes = (intptr_t)to->base - (intptr_t)from->base;
+    return (uint32_t)(bytes == (int32_t)bytes ? bytes : bytes < 0 ? INT32_MIN : INT32_MAX);
+}
+
 void hw_function_bind(void *const *arguments)
 {
     bool moved = false;
@@ -160,6 +167,12 @@ void hw_function_bind(void *const *arguments)
                              port->name);
         moved |= port->word_bytes && base != window->base;
         window->base = base;
+    }
+    const HwWindow *windows = hw_run.call.windows;
+    for (size_t i = 0; i < hw_run.function->port_count; i++) {
+        const HwFunctionPort *port = &hw_run.function->ports[i];
+        if (port->has_origin)
+            hw_run.call.bases[i] = distance(&windows[port->origin], &windows[i]);
     }
     for (size_t i = 0; moved && i < hw_run.function->port_count; i++)
         open_window(&hw_run.memories[i]);

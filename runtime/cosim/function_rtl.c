@@ -119,7 +119,9 @@ static void find_port(size_t index)
     if (port->place.size)
         return;
     if (port->base_pin) {
-        rtl.scalars[index] = required_pin(port->base_pin, false, 64);
+        rtl.scalars[index] = required_pin(port->base_pin, false, port->has_origin ? 32 : 64);
+    } else if (!port->layout->size) {
+        return; // an empty struct has no pin
     } else if (port->kind == HW_FUNCTION_SCALAR) {
         rtl.scalars[index] = required_pin(port->pin, false, value_bits(port->layout));
     } else if (port->kind == HW_FUNCTION_RETURN) {

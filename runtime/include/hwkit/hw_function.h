@@ -37,6 +37,9 @@ typedef struct {
     unsigned first_stream;    // among timed code's
     const char *base_pin;     // that gives a master its address, or NULL
     HwFunctionRegister place; // of the value, the array or that address
+
+    bool has_origin; // it has no memory, and its `base_pin` takes its distance from another port
+    unsigned origin;
 } HwFunctionPort;
 
 // Where the words of a port lie. From word `first` on, `readable` or `writable` of them may be
@@ -50,7 +53,7 @@ typedef struct {
 // One launch as the hardware sees it.
 typedef struct {
     HwWindow *windows;     // one for each port; a scalar's `base` is its value
-    uint64_t *bases;       // for each port with a master, the address of its word 0
+    uint64_t *bases;       // for each port with a `base_pin`, its value
     HwTimed *timed;        // for the streams of timed code
     uint64_t cycle_limit;  // timed code that passes it gives up
     uint64_t *site_cycles; // one counter a site, for timed code to add to
