@@ -107,7 +107,7 @@ static void intercept_calls(Build *build, const Kernel *kernel)
         for (unsigned k = 0; sources->globals && k < sources->globals->len; k++) {
             const Definition *global = &g_array_index(sources->globals, Definition, k);
             if (g_str_equal(file, global->unit))
-                intercept_global(unit, global->name, k);
+                intercept_global(unit, global->name, global->function, k);
         }
     }
 }

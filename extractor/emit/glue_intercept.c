@@ -1,6 +1,7 @@
 #include "emit/glue_intercept.h"
 
 #include "base/each.h"
+#include "base/tool.h"
 
 #include <string.h>
 
@@ -202,8 +203,35 @@ bool intercept_function(GString *unit, const char *function, Interception how, c
     return true;
 }
 
-void intercept_global(GString *unit, const char *name, unsigned index)
+// Where the declaration of a function's static ends.
+static gssize end_of_static(const GString *unit, const char *function, const char *name)
 {
+    Scanner scanner = {.end = find_body(&(Scanner){.end = unit->str}, function)};
+    bool is_static = false, is_named = false;
+    while (scanner.end && advance(&scanner)) {
+        is_static |= is_at(&scanner, "static");
+        is_named |= is_static && is_at(&scanner, name);
+        if (is_named && is_at(&scanner, ";"))
+            return scanner.end - unit->str;
+        is_static &= !is_at(&scanner, ";");
+    }
+    fatal("cannot find the static '%s' of '%s'", name, function);
+}
+
+void intercept_global(GString *unit, const char *name, const char *function, unsigned index)
+{
+    if (function) { // C cannot name it from outside, but the linker names a section's start
+        g_autofree char *note = g_strdup_printf(
+            " static void *hwkit_place%u __attribute__((used, section(\"hwkit_static%u\"))) = "
+            "(void *)&%s;",
+            index, index, name);
+        g_string_insert(unit, end_of_static(unit, function, name), note);
+        g_string_append_printf(unit,
+                               "\nextern void *__start_hwkit_static%u;\nvoid *" GLOBAL_LOCATOR
+                               "(void) { return __start_hwkit_static%u; }\n",
+                               index, index, index);
+        return;
+    }
     g_string_append_printf(unit, "\nvoid *" GLOBAL_LOCATOR "(void) { return (void *)&%s; }\n",
                            index, name);
 }

@@ -25,5 +25,6 @@ typedef enum {
 bool intercept_function(GString *unit, const char *function, Interception how,
                         const Kernel *kernel);
 
-// Appends the locator of a shared global to the unit that defines it.
-void intercept_global(GString *unit, const char *name, unsigned index);
+// Appends the locator of a shared global, or of a static in `function`, to the unit that defines
+// it.
+void intercept_global(GString *unit, const char *name, const char *function, unsigned index);

@@ -88,8 +88,11 @@ static void find_shared(Slice *slice)
                 !g_hash_table_contains(testbench, symbol))
                 continue;
             CXType type = symbol->definition->type;
-            if (symbol->owner && symbol->used_by_hardware && may_change(symbol))
+            bool is_local = symbol->owner && symbol->used_by_hardware && may_change(symbol);
+            if (is_local && !static_can_move(symbol))
                 refuse_shared_static(slice, symbol);
+            else if (is_local)
+                g_ptr_array_add(slice->shared, symbol);
             // A table of pointers cannot be a port, and need not be if it never changes.
             else if (slice_has(slice, symbol) &&
                      (type_holds_pointer(type) ? may_change(symbol) : !type_is_const(type)))

@@ -40,6 +40,9 @@ void check_order(const Slice *slice);     // effects whose order C leaves open
 
 // Makes the parts fit into one file: drops repeats, and renames what still clashes.
 void slice_merge(Slice *slice);
+// Moves the shared statics out of their functions (hoist.c), which each must allow.
+void slice_hoist_statics(Slice *slice);
+bool static_can_move(const Symbol *variable);
 const char *slice_name(const Slice *slice, const Symbol *symbol);
 
 // ---- For the passes ----

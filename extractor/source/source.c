@@ -79,6 +79,7 @@ static Kernel *extract(Slice *slice)
 {
     const Component *component = slice->component;
     slice_merge(slice);
+    slice_hoist_statics(slice);
     Kernel *kernel = kernel_new();
     kernel->kind = component ? component->kind : KERNEL_FUNCTION;
     kernel->name = g_strdup(component ? component->name : slice->top->name);
@@ -98,7 +99,8 @@ static Kernel *extract(Slice *slice)
 
 static Definition locate(const Symbol *symbol)
 {
-    return (Definition){symbol->name, symbol->unit->path, symbol_pos(symbol).file};
+    return (Definition){symbol->name, symbol->unit->path, symbol_pos(symbol).file,
+                        symbol->owner ? symbol->owner->name : NULL};
 }
 
 static bool needs_clang(const Unit *unit)

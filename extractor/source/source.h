@@ -13,9 +13,10 @@ typedef struct {
 
 // Where a function or a global is defined. All three are interned.
 typedef struct {
-    const char *name; // as the user's translation unit knows it
-    const char *unit; // the entry of SourceRequest.files whose translation unit holds it
-    const char *file; // `unit` itself, or a file that it includes, spelled as clang opened it
+    const char *name;     // as the user's translation unit knows it
+    const char *unit;     // the entry of SourceRequest.files whose translation unit holds it
+    const char *file;     // `unit` itself, or a file that it includes, spelled as clang opened it
+    const char *function; // around a static, or NULL
 } Definition;
 
 typedef struct {

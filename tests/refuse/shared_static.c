@@ -1,7 +1,8 @@
-// The testbench cannot reach a static inside a function that the hardware has its own copy of.
+// A static that the testbench shares must leave its function, and this one's type cannot follow.
 static unsigned draw(void)
 {
-    static unsigned seed = 1; // refuse shared-static
+    typedef unsigned Seed;
+    static Seed seed = 1; // refuse shared-static
     static unsigned never_changed = 5;
     return seed *= never_changed;
 }
