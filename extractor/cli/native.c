@@ -17,7 +17,7 @@ static const char *const clang_watch_flags[] = {
     NULL};
 static const char watch_link_flag[] =
     "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=strcpy,--wrap=stpcpy,"
-    "--wrap=strncpy,--wrap=strlen,--wrap=exit,--wrap=abort";
+    "--wrap=strncpy,--wrap=strlen";
 
 // What wraps at every level is not undefined here.
 static const char *const undefined_flags[] = {
@@ -46,7 +46,7 @@ static Tool *compiler_start(const Compiler *compiler)
 Tool *compiler_start_link(const Compiler *compiler)
 {
     Tool *tool = compiler_start(compiler);
-    tool_add(tool, "-no-pie", NULL);
+    tool_add(tool, "-no-pie", "-Wl,--wrap=exit,--wrap=abort", NULL);
     if (compiler->instrumentation == INSTRUMENT_ACCESSES)
         tool_add(tool, watch_link_flag, NULL);
     else

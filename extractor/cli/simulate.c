@@ -16,12 +16,12 @@ static ExitStatus built(const char *program, json_t *result)
 
 static ExitStatus announce(ExitStatus status, const char *command, const Run *run)
 {
-    json_int_t launches = run_figure(run, "launches");
+    json_int_t launches = run_figure(run, "launches"), cycles = run_figure(run, "cycles");
     if (status == STATUS_PASSED)
         fprintf(stderr,
                 "hwkit: %s passed: %" JSON_INTEGER_FORMAT " launch%s, %" JSON_INTEGER_FORMAT
-                " cycles\n",
-                command, launches, launches == 1 ? "" : "es", run_figure(run, "cycles"));
+                " cycle%s\n",
+                command, launches, launches == 1 ? "" : "es", cycles, cycles == 1 ? "" : "s");
     return status;
 }
 

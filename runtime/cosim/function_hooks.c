@@ -1,12 +1,10 @@
 // How co-simulation sees what a plain function's C does. The testbench is compiled with the
 // compiler's kernel-address and coverage instrumentation, which call the hooks here and need no
-// library, and linked with --wrap for the C library's functions that write or end the program.
+// library, and linked with --wrap for the C library's functions that touch memory.
 #include "cosim/function.h"
 #include "cosim/function_journal.h"
 
 #include <string.h>
-
-enum { ABORT_STATUS = 134 };
 
 static void watch(const void *pointer, size_t size)
 {
@@ -76,21 +74,5 @@ WRAPPER(char *, stpcpy, (char *to, const char *from), (to, from),
 WRAPPER(char *, strncpy, (char *to, const char *from, size_t size), (to, from, size),
         watch(to, size))
 WRAPPER(size_t, strlen, (const char *text), (text), watch(text, __real_strlen(text) + 1))
-
-_Noreturn void __real_exit(int status);
-_Noreturn void __wrap_exit(int status)
-{
-    if (hw_function_is_running)
-        hw_function_model_exited(status);
-    __real_exit(status);
-}
-
-_Noreturn void __real_abort(void);
-_Noreturn void __wrap_abort(void)
-{
-    if (hw_function_is_running)
-        hw_function_model_exited(ABORT_STATUS);
-    __real_abort();
-}
 
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

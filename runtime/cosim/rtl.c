@@ -72,7 +72,9 @@ void hw_rtl_end(RtlInstance *rtl)
 {
     HwInstance *instance = rtl->instance;
     instance->timed.ends++;
-    if (*rtl->exit)
+    if (*rtl->exit && rtl->shadow)
+        hw_shadow_log_exit(rtl->shadow, (int)hw_pin_get(rtl->exit_status));
+    else if (*rtl->exit)
         hw_timed_exit(&instance->timed, instance->cycle, (int)hw_pin_get(rtl->exit_status));
     if (!instance->opaque && (rtl->shadow || instance->registers.has_special))
         publish_outputs(rtl);

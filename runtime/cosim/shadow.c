@@ -25,6 +25,8 @@ struct Shadow {
     const HwPort *waits_on;
     const HwMaster *waits_on_master;
     bool must_recapture;
+    uint64_t exit_run; // in which the RTL raised ap_exit, or 0
+    int exit_status;
 };
 
 // ---- What the RTL does ----
@@ -57,6 +59,14 @@ void hw_shadow_log_recapture(Shadow *shadow)
     const HwBank *inputs = &shadow->instance->registers.inputs;
     if (shadow->instance->free_running && inputs->size)
         add(shadow, &shadow->recaptures, inputs->bytes, inputs->size);
+}
+
+void hw_shadow_log_exit(Shadow *shadow, int status)
+{
+    if (shadow->exit_run)
+        return;
+    shadow->exit_run = shadow->ends.added + 1;
+    shadow->exit_status = status;
 }
 
 void hw_shadow_log_end(Shadow *shadow)
@@ -324,7 +334,13 @@ static void begin_run(Shadow *shadow, const unsigned char *inputs)
         shadow->ports[i].index = 0;
 }
 
-static void end_run(Shadow *shadow)
+static const char *describe_ending(Simulation *sim, bool exits, int status)
+{
+    return exits ? sim_format(sim, "exits with status %d", status) : "returns";
+}
+
+// Waits for the RTL to end this launch or firing, which it must do in the model's way.
+static const LogEntry *await_end(Shadow *shadow, bool exits, int status)
 {
     HwInstance *instance = shadow->instance;
     while (hw_log_is_empty(&shadow->ends)) {
@@ -335,6 +351,32 @@ static void end_run(Shadow *shadow)
     const LogEntry *end = hw_log_take(&shadow->ends);
     if (!instance->free_running)
         check_no_extra_transfers(shadow, end->cycle);
+    bool rtl_exits = shadow->exit_run == shadow->ends.removed;
+    if (exits != rtl_exits || (exits && status != shadow->exit_status)) {
+        Simulation *sim = instance->sim;
+        hw_shadow_mismatch(shadow, instance->name, end->cycle,
+                           sim_format(sim, "the model %s, and the RTL %s",
+                                      describe_ending(sim, exits, status),
+                                      describe_ending(sim, rtl_exits, shadow->exit_status)));
+    }
+    return end;
+}
+
+static void replay_exit(HwInstance *instance, int status)
+{
+    Shadow *shadow = ((RtlInstance *)instance->level_state)->shadow;
+    await_end(shadow, true, status);
+    instance->world->compared++;
+    shadow->running = false;
+    hw_instance_end_run(instance, status);
+    for (;;)
+        pause_model(shadow, NULL);
+}
+
+static void end_run(Shadow *shadow)
+{
+    HwInstance *instance = shadow->instance;
+    const LogEntry *end = await_end(shadow, false, 0);
     if (instance->opaque)
         hw_registers_publish(&instance->registers, end->cycle);
     else
@@ -442,4 +484,6 @@ void hw_shadow_start(Shadow *shadow)
     SimProcess *process = name ? sim_spawn_with(sim, name, follow, shadow, options) : NULL;
     if (process)
         instance->kernel_process = process;
+    if (shadow->rtl->exit_status)
+        instance->replay_exit = replay_exit;
 }

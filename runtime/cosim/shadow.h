@@ -16,6 +16,7 @@ void hw_shadow_log_begin(Shadow *shadow);
 void hw_shadow_log_recapture(Shadow *shadow);
 void hw_shadow_log_word(Shadow *shadow, const HwPort *port, const void *word, bool last);
 void hw_shadow_log_miss(Shadow *shadow, const HwPort *port);
+void hw_shadow_log_exit(Shadow *shadow, int status); // before the end that it belongs to
 void hw_shadow_log_end(Shadow *shadow);
 void hw_shadow_wake(Shadow *shadow);
 

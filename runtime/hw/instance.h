@@ -97,6 +97,7 @@ struct HwInstance {
     bool interrupt_pin; // of RTL
     // Stands in for a stream operation while the model shadows RTL. Gives a try's outcome.
     bool (*replay)(HwPort *port, void *word, bool *last, bool is_try, const char *where);
+    void (*replay_exit)(HwInstance *instance, int status); // NULL if the RTL has no ap_exit
 
     HwPort *ports;
     size_t port_count;
@@ -183,6 +184,8 @@ void hw_rest_restart(HwInstance *instance, uint64_t cycle);
 // A launch's ends, for the counts and the probes. Finishing also updates the control registers.
 void hw_instance_begin_launch(HwInstance *instance, uint64_t cycle);
 void hw_instance_finish_launch(HwInstance *instance, uint64_t cycle);
+// Ends the run, as the kernel has asked by exit or abort.
+void hw_instance_end_run(const HwInstance *instance, int status);
 // Announces a start, a done or a change of the interrupt line.
 void hw_instance_announce(HwInstance *instance, HwTransferKind kind, uint64_t cycle,
                           uint32_t value);
@@ -191,6 +194,8 @@ void hw_instance_announce(HwInstance *instance, HwTransferKind kind, uint64_t cy
 
 // Runs the user's kernel once.
 void hw_model_call(const HwInstance *instance);
+// The kernel that is running has called exit or abort. Returns only if its hardware cannot.
+void hw_model_exit(Simulation *sim, int status);
 
 // ---- report.c ----
 

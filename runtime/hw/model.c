@@ -1,5 +1,6 @@
 // The model level: the user's kernel, compiled natively. Only ports and hw_delay take time.
 #include "hw/instance.h"
+#include "hw/world.h"
 
 enum { STATE_BYTES_PER_FIRING = 256 };
 
@@ -42,6 +43,18 @@ __attribute__((no_sanitize("undefined"))) void hw_model_call(const HwInstance *i
     instance->kernel(instance->component); // its parameter is really a pointer to the user's type
     if (instance->master_count && !instance->free_running)
         hw_masters_check_finished(instance);
+}
+
+void hw_model_exit(Simulation *sim, int status)
+{
+    HwInstance *instance = hw_world_of(sim)->first;
+    while (instance->kernel_process != hw_engine_self(sim))
+        instance = instance->next;
+    if (instance->replay_exit)
+        instance->replay_exit(instance, status);
+    else if (instance->level_kind == HW_LEVEL_MODEL)
+        hw_timed_exit(&instance->timed, hw_later(instance->cycle, instance->begin_cycle + 1),
+                      status);
 }
 
 static void run_firings(HwInstance *instance)

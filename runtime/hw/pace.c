@@ -136,14 +136,19 @@ void hw_timed_done(HwTimed *timed, uint64_t cycle)
     hw_instance_finish_launch(instance, cycle);
 }
 
+void hw_instance_end_run(const HwInstance *instance, int status)
+{
+    Simulation *sim = instance->sim;
+    sim_exit(sim, status, sim_format(sim, "%s exited with status %d", instance->name, status));
+}
+
 void hw_timed_exit(HwTimed *timed, uint64_t cycle, int status)
 {
     HwInstance *instance = hw_instance_of(timed);
-    Simulation *sim = instance->sim;
     hw_instance_arrive(instance, cycle);
     if (!instance->free_running)
         hw_instance_finish_launch(instance, cycle);
-    sim_exit(sim, status, sim_format(sim, "%s exited with status %d", instance->name, status));
+    hw_instance_end_run(instance, status);
     for (;;)
         hw_instance_block(instance, HW_NEVER);
 }

@@ -139,4 +139,19 @@ END
     has result.json '"fault": "code-generation"'
 }
 
+test_component_exit() {
+    local quits=$here/inputs/quits.c command
+    for command in sim "sim --level timed" "cosim --timed"; do
+        expect 0 $command "$quits" -- 1
+        has out 'after the run: quits exited with status 0'
+        expect 1 $command "$quits" --json result.json -- -1
+        has out 'after the run: quits exited with status 134'
+        [ "$(figure result.json launches)" = 2 ] || fail "$command lost the launch that aborted"
+    done
+    expect 0 extract "$quits"
+    sed -E 's/(assign ap_exit_status = )(.*);/\1(\2) + 1;/' hls_out/quits/quits.v >damaged.v
+    expect 1 cosim "$quits" --rtl damaged.v --no-diagnosis -- 1
+    has err 'mismatch on quits, launch 2: the model exits with status 0, and the RTL exits with status'
+}
+
 "test_$1"
