@@ -113,7 +113,8 @@ static bool prepare_kernel(Program *program)
     if (!resolve_indirect_calls(program) || !choose_inlining(program))
         return false;
     run_passes(program, "always-inline,globaldce,function(" TIDY "),ipsccp,globalopt");
-    join_ranges(program);
+    if (!join_ranges(program))
+        return false;
     run_passes(program, OPTIMISE);
     rewrite_port_calls(program);
     unroll_loops(program);

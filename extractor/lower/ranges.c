@@ -83,6 +83,16 @@ static void join(Program *program, const Object *origin, const Object *end)
                                          origin->value, &offset, 1, port->name));
 }
 
+// Only a pointer into the object itself could be measured against it, and a port is never that.
+static void refuse_own_object(const Ranges *ranges, Value relation, const Object *port)
+{
+    Program *program = ranges->program;
+    diag_hint(diag_error(program->diags, "unsupported", instruction_pos(program, relation),
+                         "this relates the port '%s' to an array inside the hardware",
+                         port->port->name),
+              "a port cannot point there; pass an index instead");
+}
+
 // Whether the comparison or subtraction showed two ports to be one array.
 static bool join_operands(const Ranges *ranges, Value relation)
 {
@@ -94,12 +104,17 @@ static bool join_operands(const Ranges *ranges, Value relation)
     FOR_EACH (Object, object, right)
         if (!g_ptr_array_find(both, object, NULL))
             g_ptr_array_add(both, object);
-    if (both->len != 2 || !is_plain_memory(both->pdata[0]) || !is_plain_memory(both->pdata[1]))
+    if (both->len != 2)
         return false;
 
     // Globals have the lowest tags, and parameters follow in order.
     bool is_sorted = ((Object *)both->pdata[0])->tag < ((Object *)both->pdata[1])->tag;
     const Object *first = both->pdata[!is_sorted], *second = both->pdata[is_sorted];
+    if (choices == 2 && !first->port && LLVMIsAGlobalVariable(first->value) &&
+        LLVMIsAArgument(second->value) && !is_overlap_check(relation))
+        refuse_own_object(ranges, relation, second);
+    if (!is_plain_memory(first) || !is_plain_memory(second))
+        return false;
     bool uses_first = g_hash_table_contains(ranges->accessed, first);
     bool uses_second = g_hash_table_contains(ranges->accessed, second);
     if (!LLVMIsAArgument(second->value) ||
@@ -128,9 +143,11 @@ static bool join_one_range(Program *program)
     return false;
 }
 
-void join_ranges(Program *program)
+bool join_ranges(Program *program)
 {
     bool has_pointers = LLVMCountParams(LLVMGetNamedFunction(program->module, ENTRY_FUNCTION));
-    while (has_pointers && join_one_range(program))
+    unsigned errors = program->diags->error_count;
+    while (has_pointers && join_one_range(program) && program->diags->error_count == errors)
         ;
+    return program->diags->error_count == errors;
 }

@@ -22,7 +22,8 @@ void rewrite_port_calls(Program *program);
 Value build_argument(Program *program, unsigned number);
 
 // ranges.c: pointer parameters that bound one array become one memory and a distance.
-void join_ranges(Program *program);
+// False after reporting an error.
+bool join_ranges(Program *program);
 
 // calls.c: after these, the only calls with bodies are of shared functions, each last in its block.
 void link_library_calls(Program *program);
