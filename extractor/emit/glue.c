@@ -178,6 +178,23 @@ static void emit_function(Glue *glue, const GlueEntry *entry)
                            entry->rtl_is_foreign, count, fields->str);
 }
 
+// As a C expression.
+static const char *blocking_line(const Design *design, const Port *port)
+{
+    SourcePos only = {0};
+    FOR_EACH (Region, region, design->regions) {
+        FOR_EACH (Op, op, region->ops) {
+            if ((op->kind != OP_READ && op->kind != OP_WRITE) || op->port != port)
+                continue;
+            if (only.file && (op->pos.line != only.line || g_strcmp0(op->pos.file, only.file)))
+                return "NULL";
+            only = op->pos;
+        }
+    }
+    g_autofree char *line = only.file ? g_strdup_printf("%s:%u", only.file, only.line) : NULL;
+    return line ? c_string(line) : "NULL";
+}
+
 static void emit_component(Glue *glue, const GlueEntry *entry, size_t index)
 {
     const Kernel *kernel = entry->design->kernel;
@@ -186,10 +203,11 @@ static void emit_component(Glue *glue, const GlueEntry *entry, size_t index)
     FOR_EACH (Port, port, kernel->ports) {
         if (port->kind == PORT_STATE || port->master)
             continue;
-        g_string_append_printf(fields, "        {%s, %s, &%s, %d, %" PRIu64 ", %" PRIu64 "},\n",
+        g_string_append_printf(fields, "        {%s, %s, &%s, %d, %" PRIu64 ", %" PRIu64 ", %s},\n",
                                c_string(port->name), c_string(port->pin),
                                layout_of(glue, port->type), port->polled, port->field_offset,
-                               port_is_split(port) ? port_data_bytes(port) : 0);
+                               port_is_split(port) ? port_data_bytes(port) : 0,
+                               blocking_line(entry->design, port));
         count++;
     }
     g_string_append(fields, "    },\n");

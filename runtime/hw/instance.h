@@ -165,6 +165,8 @@ static inline void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
 
 // ---- pace.c ----
 
+// The source line that it waits at, or NULL if that is not known.
+const char *hw_instance_where(const HwInstance *instance);
 // Blocks its process until woken or `deadline`, and gives the cycle that the simulation is then in.
 uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline);
 // The same, and any stream whose next transfer is unknown wakes it, as does a register access.

@@ -33,12 +33,18 @@ void hw_timed_catch_up(HwTimed *timed, uint64_t cycle)
     }
 }
 
+const char *hw_instance_where(const HwInstance *instance)
+{
+    const HwPort *port = instance->waited_on;
+    return !instance->where && port && port->design ? port->design->where : instance->where;
+}
+
 uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline)
 {
     Simulation *sim = instance->sim;
     SimTime time = deadline == HW_NEVER ? SIM_NEVER : hw_instance_edge(instance, deadline);
     if (time > hw_engine_now(sim))
-        sim_block_until(sim, time, hw_instance_describe, instance, instance->where);
+        sim_block_until(sim, time, hw_instance_describe, instance, hw_instance_where(instance));
     instance->timed.quiet = 0;
     return sim_clock_cycle_from(instance->clock, hw_engine_now(sim));
 }

@@ -102,7 +102,7 @@ uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
         // that edge, and can take the engine's short path: this instant, at the default priority.
         instance->wakes_at_once = true;
         hw_engine_set_priority(instance->process, SIM_PRIORITY_DEFAULT);
-        sim_block(instance->sim, hw_instance_describe, instance, where);
+        sim_block(instance->sim, hw_instance_describe, instance, hw_instance_where(instance));
         hw_engine_set_priority(instance->process, HW_PRIORITY_EDGE);
         instance->wakes_at_once = instance->woke_peer = false;
         instance->waited_on = NULL;

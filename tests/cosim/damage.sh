@@ -154,4 +154,11 @@ test_component_exit() {
     has err 'mismatch on quits, launch 2: the model exits with status 0, and the RTL exits with status'
 }
 
+test_deadlock_names_the_kernels_line() {
+    for level in model timed rtl; do
+        expect 1 sim "$here/inputs/starved.c" --level $level
+        has err "starved.c:12: service 'starved' waits to read starved.in"
+    done
+}
+
 "test_$1"

@@ -71,6 +71,7 @@ typedef struct {
     bool polled;            // a stream with try operations
     size_t timed_offset;    // of a register or window in the timed state
     size_t data_bytes;      // of TDATA, if the word has side signals; otherwise 0
+    const char *where;      // the line that blocks on a stream, if only one does; otherwise NULL
 } HwDesignPort;
 
 // Where the model of a composite has one pin of a member's top module.
