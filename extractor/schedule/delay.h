@@ -34,6 +34,11 @@ static inline Delay delay_sum(Delay a, Delay b)
     return (Delay){a.cell_ps + b.cell_ps, a.total_ps + b.total_ps};
 }
 
+static inline Delay delay_less(Delay a, Delay b)
+{
+    return (Delay){a.cell_ps - b.cell_ps, a.total_ps - b.total_ps};
+}
+
 static inline Delay delay_max(Delay a, Delay b)
 {
     return (Delay){MAX(a.cell_ps, b.cell_ps), MAX(a.total_ps, b.total_ps)};

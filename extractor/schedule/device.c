@@ -14,8 +14,8 @@ struct DeviceTiming {
     unsigned carry_bit;
     unsigned dsp, dsp_cascade;
     unsigned ram_read, ram_setup;
-    unsigned ram_words; // the deepest RAM that needs no multiplexer after its blocks
-    unsigned flip_flop; // clock to output, plus setup
+    unsigned ram_words;           // the deepest RAM that needs no multiplexer after its blocks
+    unsigned clock_to_out, setup; // of a flip-flop
     unsigned cell_percent, total_percent; // shares of the period that a path may use
 };
 
@@ -34,9 +34,11 @@ static const DeviceTiming xc7_timing = {
     .ram_read = 2454,                  // RAMB36E1 without its output register
     .ram_setup = 737,                  // RAMB36E1 data in
     .ram_words = 32768,
-    .flip_flop = 303 + 109, // FDRE clock to Q, and CE setup
+    .clock_to_out = 303, // FDRE
+    .setup = 109,        // FDRE CE
     .cell_percent = 70,
-    .total_percent = 100,
+    // ABC cannot see carry chains, so it lengthens paths that it takes for short.
+    .total_percent = 94,
 };
 
 // First estimates for the HX8K.
@@ -48,16 +50,17 @@ static const DeviceTiming ice40_timing = {
     .carry_ends = 260 + 316,
     .carry_bit = 151, // 126 a bit, and 196 between tiles of eight
     .ram_read = 2146,
-    .ram_setup = 274,
+    .ram_setup = 274 + 700, // and a longer net, to reach a column of RAMs
     .ram_words = 2048,
-    .flip_flop = 540 + 100,
+    .clock_to_out = 540,
+    .setup = 100,
     .cell_percent = 100,
     .total_percent = 90,
 };
 
 static const Device devices[] = {
     {"xc7", .lut_inputs = 6, .dsp_wide = 25, .dsp_narrow = 18, .true_dual_port = true,
-     .timing = &xc7_timing},
+     .carry_follows_lut = true, .timing = &xc7_timing},
     {"ice40", .lut_inputs = 4, .timing = &ice40_timing},
 };
 
@@ -86,6 +89,11 @@ static unsigned tree_depth(unsigned leaves, unsigned radix)
 static Delay then(Delay first, Delay second)
 {
     return (Delay){first.cell_ps + second.cell_ps, first.total_ps + second.total_ps};
+}
+
+static Delay inside_cell(unsigned ps)
+{
+    return (Delay){ps, ps};
 }
 
 // `count` cells in series, each fed by a net.
@@ -154,8 +162,8 @@ static Delay multiply(const Device *device, unsigned a, unsigned b)
     unsigned slice = device->dsp_narrow - 1, widest = device->dsp_wide - 1;
     unsigned links = divide_up(narrow, slice) - 1;
     unsigned adders = wide > widest ? divide_up(wide - widest, slice) : 0;
-    unsigned cascade_ps = links * device->timing->dsp_cascade;
-    Delay delay = then(cells(device, 1, device->timing->dsp), (Delay){cascade_ps, cascade_ps});
+    Delay delay = then(cells(device, 1, device->timing->dsp),
+                       inside_cell(links * device->timing->dsp_cascade));
     for (unsigned i = 0; i < adders; i++)
         delay = then(delay, add(device, i == 0 ? a + b - slice * adders : slice));
     return delay;
@@ -166,7 +174,9 @@ static Delay compare(const Device *device, unsigned width)
 {
     if (device->lut_inputs < 6 || width <= 3)
         return add(device, width);
-    return then(logic(device, 6), carry_chain(device, divide_up(width, 3)));
+    // Those LUTs are full, so ABC often adds a level for the logic before them.
+    Delay front = then(logic(device, 6), (Delay){0, device->timing->net});
+    return then(front, carry_chain(device, divide_up(width, 3)));
 }
 
 static Delay lookup(const Device *device, unsigned address_bits)
@@ -191,12 +201,12 @@ Delay device_delay(const Device *device, DelayKind kind, unsigned a, unsigned b)
     case DELAY_MULTIPLY: return multiply(device, a, b);
     case DELAY_LOOKUP: return lookup(device, a);
     case DELAY_RAM_READ:
-        return then((Delay){timing->ram_read, timing->ram_read},
+        return then(inside_cell(timing->ram_read - timing->clock_to_out),
                     mux(device, divide_up(a, timing->ram_words), b));
     case DELAY_RAM_SETUP:
         return then(logic(device, tree_depth(divide_up(a, timing->ram_words), 2)),
-                    cells(device, 1, timing->ram_setup));
-    case DELAY_REGISTER: return cells(device, 1, timing->flip_flop);
+                    inside_cell(timing->ram_setup - timing->setup));
+    case DELAY_REGISTER: return cells(device, 1, timing->clock_to_out + timing->setup);
     }
     g_assert_not_reached();
 }

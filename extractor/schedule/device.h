@@ -18,8 +18,8 @@ typedef enum {
     DELAY_SHIFT,     // a bits wide, by a variable amount of b bits
     DELAY_MULTIPLY,  // a bits by b bits
     DELAY_LOOKUP,    // a table in LUTs, with a address bits
-    DELAY_RAM_READ,  // clock to data of a RAM of a words of b bits
-    DELAY_RAM_SETUP, // address or data to clock of the same
+    DELAY_RAM_READ,  // clock to data of a RAM of a words of b bits, beyond a register's
+    DELAY_RAM_SETUP, // address or data to clock of the same, beyond a register's
     DELAY_REGISTER,  // clock to output, plus setup
 } DelayKind;
 
@@ -30,6 +30,7 @@ typedef struct Device {
     unsigned lut_inputs;
     unsigned dsp_wide, dsp_narrow; // a hard multiplier's signed operand widths; 0 if there is none
     bool true_dual_port;           // otherwise a block RAM has one read port and one write port
+    bool carry_follows_lut;        // a LUT feeds the carry chain, instead of working beside it
     const DeviceTiming *timing;
 } Device;
 
@@ -41,5 +42,5 @@ Delay device_delay(const Device *device, DelayKind kind, unsigned a, unsigned b)
 // The time that a carry takes to pass so many bits.
 unsigned device_ripple_ps(const Device *device, unsigned bits);
 
-// What one cycle's path may use, DELAY_REGISTER or the RAM's delays included. Both parts bind.
+// What one cycle's path may use, DELAY_REGISTER included. Both parts bind.
 Delay device_budget(const Device *device, unsigned period_ps);

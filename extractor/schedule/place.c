@@ -317,6 +317,14 @@ static Timing pack_lut(const Placer *placer, const Op *op, Timing plain, const T
                                                                                        : plain;
 }
 
+// Of the earlier of two operands.
+static Delay earlier_arrival(const Placer *placer, const Op *op)
+{
+    Delay x = timing_in(placer, op->args[0], op->stage).arrival;
+    Delay y = timing_in(placer, op->args[1], op->stage).arrival;
+    return x.total_ps < y.total_ps ? x : y;
+}
+
 // As if no bit of an operand were ready before its last.
 static Timing time_whole_words(const Placer *placer, const Op *op)
 {
@@ -333,6 +341,10 @@ static Timing time_whole_words(const Placer *placer, const Op *op)
     timing.arrival = delay_sum(timing.lut_start, node_of(placer, op)->delay);
     if (op_has(op, TRAIT_WIRING) && varying == 1 && op->kind != OP_SEXT)
         return latest;
+    if (op->kind == OP_CONCAT && delay_within(earlier_arrival(placer, op), latest.lut_start)) {
+        latest.is_fickle = timing.is_fickle;
+        return latest;
+    }
     if (!op_is_bitwise(op))
         return timing;
     timing.lut_inputs = varying;
@@ -357,6 +369,25 @@ static unsigned operands_head_start(const Placer *placer, const Op *op, Delay st
     return most;
 }
 
+// What a sum saves if the LUT in front of its carry chain also does the logic of its later operand.
+static Delay shared_front_lut(const Placer *placer, const Op *op)
+{
+    const Device *device = placer->design->device;
+    for (unsigned i = 0; i < 2 && device->carry_follows_lut; i++) {
+        Timing input = timing_in(placer, op->args[i], op->stage);
+        Timing other = timing_in(placer, op->args[!i], op->stage);
+        if (!input.lut_inputs || input.lut_inputs > 3 ||
+            !delay_within(other.arrival, input.lut_start))
+            continue;
+        Delay apart = delay_sum(input.arrival, device_delay(device, DELAY_LOGIC, 2, 0));
+        Delay shared =
+            delay_sum(input.lut_start, device_delay(device, DELAY_LOGIC, input.lut_inputs + 1, 0));
+        if (delay_within(shared, apart))
+            return delay_less(apart, delay_max(shared, input.arrival));
+    }
+    return (Delay){0};
+}
+
 // When the op's work would end in its present stage. The carries of chained sums ripple together,
 // also through bitwise logic.
 static Timing time_op(const Placer *placer, const Op *op)
@@ -367,8 +398,8 @@ static Timing time_op(const Placer *placer, const Op *op)
     timing.head_start_ps = 0;
     if (op->kind == OP_ADD || op->kind == OP_SUB) {
         unsigned overlap = operands_head_start(placer, op, timing.lut_start, ripple);
-        timing.arrival =
-            (Delay){timing.arrival.cell_ps - overlap, timing.arrival.total_ps - overlap};
+        timing.arrival = delay_less(
+            timing.arrival, delay_max((Delay){overlap, overlap}, shared_front_lut(placer, op)));
         timing.head_start_ps = ripple;
     } else if (op->kind == OP_SLICE) {
         unsigned whole = timing_in(placer, op->args[0], op->stage).head_start_ps;
