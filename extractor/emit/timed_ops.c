@@ -283,7 +283,10 @@ static void enter_conditions(TimedWriter *w, Conditions *open, const Conditions 
 // So the ops that follow a value with many cases are written once for each case, with the
 // comparisons decided, and the C compiler drops what that case does not need.
 
-enum { FEWEST_CASES = 5 };
+// The same goes for a condition that steers several multiplexers, such as the end of a row in a
+// flattened nest.
+
+enum { FEWEST_CASES = 5, FEWEST_STEERED = 3 };
 
 static bool is_known_to_run(const TimedWriter *w, const Op *op)
 {
@@ -336,6 +339,31 @@ static void write_switch(TimedWriter *w, const Segment *segment, const GPtrArray
     decide(w, tests, NULL, UNKNOWN);
 }
 
+static bool steers_many(const Segment *segment, unsigned index)
+{
+    const Op *condition = segment->ops->pdata[index];
+    unsigned steered = 0;
+    for (unsigned i = index + 1; condition->width == 1 && i < segment->ops->len; i++) {
+        const Op *op = segment->ops->pdata[i];
+        steered += (op->kind == OP_SELECT && op->args[0] == condition) || op->guard == condition;
+    }
+    return steered >= FEWEST_STEERED;
+}
+
+static void write_both_ways(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
+                            unsigned index)
+{
+    const char *condition = timed_value(w, segment->ops->pdata[index]);
+    unsigned spare = w->spare_ops / 2;
+    for (int value = 1; value >= 0; value--) {
+        timed_line(w, value ? "if (%s) {" : "} else {", condition);
+        timed_line(w, "%s = %d;", condition, value);
+        w->spare_ops = spare;
+        write_from(w, segment, cases, index + 1);
+    }
+    timed_line(w, "}");
+}
+
 static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
                        unsigned start)
 {
@@ -352,6 +380,14 @@ static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *
             w->spare_ops -= copied;
             enter_conditions(w, &open, &(Conditions){0});
             write_switch(w, segment, cases, i);
+            return;
+        }
+        copied = segment->ops->len - i;
+        if (region_is_loop(w->plan->region) && copied <= w->spare_ops && is_known_to_run(w, op) &&
+            steers_many(segment, i)) {
+            w->spare_ops -= copied;
+            enter_conditions(w, &open, &(Conditions){0});
+            write_both_ways(w, segment, cases, i);
             return;
         }
     }
