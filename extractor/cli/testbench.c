@@ -148,7 +148,7 @@ static bool link_program(const Build *build, const char *directory)
     if (build->plan.has_rtl)
         tool_add(linker, "-lstdc++", "-pthread", NULL);
     if (build->plan.variant == VARIANT_EXTRACTED && !build_function(build))
-        tool_add(linker, "-Wl,--wrap=hw_component_new", NULL);
+        tool_add(linker, "-Wl,--wrap=hw_component_new,--wrap=hw_component_init", NULL);
     if (tool_run(linker))
         return true;
     if (build->plan.variant != VARIANT_NONE) // a diagnosis does without it

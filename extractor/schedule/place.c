@@ -312,7 +312,7 @@ static Timing pack_lut(const Placer *placer, const Op *op, Timing plain, const T
     }
     Delay lut = delay_max(device_delay(device, DELAY_LOGIC, inputs, 0), node_of(placer, op)->delay);
     Timing packed = {delay_max(delay_sum(start, lut), latest->arrival), plain.is_fickle, inputs,
-                     start};
+                     start, 0};
     return inputs <= device->lut_inputs && delay_within(packed.arrival, plain.arrival) ? packed
                                                                                        : plain;
 }

@@ -140,7 +140,7 @@ static CXType field_type(CXType record, const char *name)
         if (intern_cx(clang_getCursorSpelling(field)) == name)
             return clang_getCanonicalType(clang_getCursorType(field));
     }
-    return (CXType){CXType_Invalid};
+    return (CXType){.kind = CXType_Invalid};
 }
 
 static bool is_stream(CXType type)
@@ -512,7 +512,7 @@ static const Composite *read_table(Reader reader, const Table *table)
     reader.named = named;
     reader.record = type && type->kind == SYMBOL_TYPEDEF
                         ? clang_getCanonicalType(clang_getCursorType(type->cursor))
-                        : (CXType){CXType_Invalid};
+                        : (CXType){.kind = CXType_Invalid};
     if (!type_is_component(reader.record)) {
         diag_hint(complain(&reader, "composite-table", table->open + 1,
                            "'%s' is not a composite's type", type_name),

@@ -67,7 +67,7 @@ static void slice_program(const Program *program, const GPtrArray *components, c
     if (!top) {
         diag_hint(diag_error(program->diags, "no-top", (SourcePos){0},
                              "these sources have no HW_COMPONENT"),
-                  "name a plain function with --top");
+                  "add the file that has one, or name a plain function with --top");
         return;
     }
     Symbol *function = find_function(program, top);

@@ -1,6 +1,9 @@
 // Runs a component's extracted C in place of its kernel. The testbench is linked with
-// --wrap=hw_component_new, which swaps the kernel for one that copies the ports into the extracted
-// struct and back, and the extracted C's stream hooks lead to the instance's real streams.
+// --wrap for the two calls that make one, which swaps the kernel for one that copies the ports into
+// the extracted struct and back, and the extracted C's stream hooks lead to the instance's real
+// streams.
+#include "hw/composite.h"
+
 #include <hwkit/hw_extracted.h>
 #include <hwkit/hwkit.h>
 
@@ -47,17 +50,14 @@ static void run_twin(void *self)
     copy_registers(twin, false);
 }
 
-HwComponent *__real_hw_component_new(const HwType *type, Simulation *sim, const char *name,
-                                     const SimClock *clock);
-
-HwComponent *__wrap_hw_component_new(const HwType *type, Simulation *sim, const char *name,
-                                     const SimClock *clock)
+// The type to make in place of this one. If they differ, it is that of the newest twin.
+static const HwType *swap_kernel(const HwType *type, Simulation *sim)
 {
     const HwExtracted *const *extracted = hwkit_extracted;
     while (*extracted && strcmp((*extracted)->type_name, type->name) != 0)
         extracted++;
     if (!*extracted)
-        return __real_hw_component_new(type, sim, name, clock);
+        return type;
 
     Twin *twin = calloc(1, sizeof *twin);
     HwType *swapped = sim_alloc(sim, sizeof *swapped);
@@ -75,9 +75,31 @@ HwComponent *__wrap_hw_component_new(const HwType *type, Simulation *sim, const 
     }
     *swapped = *type;
     swapped->entries = entries;
-    twin->model = (char *)__real_hw_component_new(swapped, sim, name, clock);
     twins = twin;
-    return (HwComponent *)twin->model;
+    return swapped;
+}
+
+__typeof__(hw_component_new) __real_hw_component_new;
+__typeof__(hw_component_init) __real_hw_component_init;
+
+HwComponent *__wrap_hw_component_new(const HwType *type, Simulation *sim, const char *name,
+                                     const SimClock *clock)
+{
+    const HwType *swapped = swap_kernel(type, sim);
+    HwComponent *component = __real_hw_component_new(swapped, sim, name, clock);
+    if (swapped != type)
+        twins->model = (char *)component;
+    return component;
+}
+
+// For the members of a composite.
+bool __wrap_hw_component_init(HwComponent *component, const HwType *type, Simulation *sim,
+                              const char *name, const SimClock *clock, HwComposite *parent)
+{
+    const HwType *swapped = swap_kernel(type, sim);
+    if (swapped != type)
+        twins->model = (char *)component;
+    return __real_hw_component_init(component, swapped, sim, name, clock, parent);
 }
 
 // ---- The hooks of the extracted C ----

@@ -58,6 +58,7 @@ typedef struct {
     HwModel model;
     AxiLite bus;
     RtlInstance *first, *last; // the first one's process runs them all
+    HwPin *by_name;            // of a composite: its pins, which may be very many
     const HwPin *interrupt;    // of a composite
     bool failed;
 } RtlTop;

@@ -6,6 +6,8 @@
 #include "cosim/rtl.h"
 #include "hw/composite.h"
 
+#include <stdlib.h>
+
 struct Watch {
     const HwPin *expected, *actual;
     const HwPin *valid; // NULL if the pin always matters
@@ -30,10 +32,26 @@ static bool add_watch(RtlInstance *rtl, HwPin *stand_in, const HwPin *actual, co
     return true;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const HwPin *)a)->name, ((const HwPin *)b)->name);
+}
+
+static bool sort_pins(Simulation *sim, RtlTop *top)
+{
+    size_t count = top->model.rtl->pin_count;
+    top->by_name = sim_alloc(sim, count * sizeof(HwPin));
+    if (top->by_name)
+        qsort(memcpy(top->by_name, top->model.pins, count * sizeof(HwPin)), count, sizeof(HwPin),
+              compare_names);
+    return top->by_name;
+}
+
 static const HwPin *outer_pin(const RtlInstance *rtl, const char *name)
 {
     const SimObj *unit = &rtl->instance->unit->component->obj;
-    const HwPin *pin = hw_model_pin(&rtl->top->model, "%s", name);
+    const HwPin *pin = bsearch(&(HwPin){.name = name}, rtl->top->by_name,
+                               rtl->top->model.rtl->pin_count, sizeof(HwPin), compare_names);
     if (!pin)
         sim_fail_at(unit->sim, HW_STATUS_REFUSED, NULL, "the RTL of the composite %s has no pin %s",
                     unit->name, name);
@@ -47,7 +65,7 @@ bool hw_unit_view(RtlInstance *rtl)
     const HwMemberPins *wanted = &unit->design->members[instance->number - unit->first->number];
     HwRtl *view = sim_alloc(instance->sim, sizeof *view);
     HwPin *pins = sim_alloc(instance->sim, wanted->count * sizeof *pins);
-    if (!view || !pins)
+    if (!view || !pins || (!rtl->top->by_name && !sort_pins(instance->sim, rtl->top)))
         return false;
     view->pin_count = wanted->count;
     rtl->model = (HwModel){.rtl = view, .pins = pins};

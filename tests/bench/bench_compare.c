@@ -177,36 +177,7 @@ static void run_stock_verilator(const char *directory, int round, Cost *least)
 static void compare_turnaround(void)
 {
     g_autoptr(TempDir) work = temp_dir_new();
-    file_put(work, "main.cpp", "#include \"Vfir.h\"\n// CPU ns per transfer, without the cost of starting.
-static double time_network(const char *shape, const char *level, unsigned components)
-{
-        enum { TRANSFERS = 10000000 };
-        Cost costs[2] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}};
-        for (int round = 0; round < 2 * ROUNDS; round++) {
-            g_autofree char *arguments =
-                g_strdup_printf("sim tests/bench/bench_network.c --level %s -- %s %u %d", level,
-                                shape, components, round % 2 * TRANSFERS);
-            g_autoptr(Tool) hwkit = our_command("hwkit", arguments);
-            tool_set_directory(hwkit, SOURCE_DIRECTORY);
-            run_timed(hwkit, &costs[round % 2]);
-        }
-        return (costs[1].cpu - costs[0].cpu) * 1e9 / TRANSFERS;
-}
-
-static void compare_network(void)
-{
-        static const char *const cases[][2] = {
-            {"chain", "model"}, {"ring", "model"}, {"chain", "timed"}, {"ring", "timed"}};
-        print_heading("1,000 components, CPU ns per transfer", "10");
-        for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-            g_autofree char *label = g_strdup_printf("%s, %s", cases[i][0], cases[i][1]);
-            print_row(label, time_network(cases[i][0], cases[i][1], 1000),
-                      time_network(cases[i][0], cases[i][1], 10), 0.5);
-        }
-}
-
-int main() {
-        Vfir().eval(); }\n");
+    file_put(work, "main.cpp", "#include \"Vfir.h\"\nint main() { Vfir().eval(); }\n");
     Cost untimed = {INFINITY, INFINITY}, edited = untimed, unchanged = untimed, stock = untimed;
     write_fir(work, 1);
     run_hwkit(work, "cosim fir.c", &untimed);
@@ -273,6 +244,34 @@ static void compare_levels(void)
     print_row("affine, per launch", affine_timed, time_level("affine", "model", 2000000, 1), 0.5);
     print_heading("--level rtl, CPU ns per cycle", "bare loop");
     print_row("FIR", fir_rtl, time_bare_fir(), 0.7);
+}
+
+// CPU ns per transfer, without the cost of starting.
+static double time_network(const char *shape, const char *level, unsigned components)
+{
+    enum { TRANSFERS = 10000000 };
+    Cost costs[2] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}};
+    for (int round = 0; round < 2 * ROUNDS; round++) {
+        g_autofree char *arguments =
+            g_strdup_printf("sim tests/bench/bench_network.c --level %s -- %s %u %d", level, shape,
+                            components, round % 2 * TRANSFERS);
+        g_autoptr(Tool) hwkit = our_command("hwkit", arguments);
+        tool_set_directory(hwkit, SOURCE_DIRECTORY);
+        run_timed(hwkit, &costs[round % 2]);
+    }
+    return (costs[1].cpu - costs[0].cpu) * 1e9 / TRANSFERS;
+}
+
+static void compare_network(void)
+{
+    static const char *const cases[][2] = {
+        {"chain", "model"}, {"ring", "model"}, {"chain", "timed"}, {"ring", "timed"}};
+    print_heading("1,000 components, CPU ns per transfer", "10");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *label = g_strdup_printf("%s, %s", cases[i][0], cases[i][1]);
+        print_row(label, time_network(cases[i][0], cases[i][1], 1000),
+                  time_network(cases[i][0], cases[i][1], 10), 0.5);
+    }
 }
 
 int main(int argc, char **argv)

@@ -52,6 +52,12 @@ damage)
     }
     damaged 'mismatch on pin out_TREADY of studio.filter.relays\[1\]' 's/DEPTH(5)/DEPTH(6)/'
     damaged 'mismatch on the interrupt of studio' 's/| adder_interrupt//'
+
+    # The diagnosis runs each member's extracted C, which here is not what the model ran.
+    sed 's/first + second, last/first + second + OFFSET, last/' "$here/designs/nested.c" >differs.c
+    printf '#ifdef __clang__\n#define OFFSET 1\n#else\n#define OFFSET 0\n#endif\n' |
+        cat - differs.c >compilers.c
+    fails 1 'agrees with the RTL' cosim compilers.c -I "$here/designs"
     ;;
 files)
     "$hwkit" extract "$here/designs/variants.c" -DDEPTH=7 2>/dev/null
