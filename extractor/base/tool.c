@@ -120,8 +120,8 @@ bool tool_run(Tool *tool)
 {
     g_clear_pointer(&tool->out, g_free);
     g_clear_pointer(&tool->err, g_free);
-    return spawn(tool, G_SPAWN_DEFAULT, tool->cpu_seconds ? limit_child : NULL, &tool->out,
-                 &tool->err);
+    return spawn(tool, tool->reads_input ? G_SPAWN_CHILD_INHERITS_STDIN : G_SPAWN_DEFAULT,
+                 tool->cpu_seconds ? limit_child : NULL, &tool->out, &tool->err);
 }
 
 void tool_run_or_die(Tool *tool)

@@ -26,6 +26,7 @@ typedef struct {
     // After tool_run. `status` is 128 plus the signal's number if one ended the program.
     char *out, *err;
     int status, signal;
+    bool reads_input; // tool_run gives it our standard input
 } Tool;
 
 // Starts a command line, finding the program as tool_find does.

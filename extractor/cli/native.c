@@ -46,7 +46,7 @@ static Tool *compiler_start(const Compiler *compiler)
 Tool *compiler_start_link(const Compiler *compiler)
 {
     Tool *tool = compiler_start(compiler);
-    tool_add(tool, "-no-pie", "-Wl,--wrap=exit,--wrap=abort", NULL);
+    tool_add(tool, "-no-pie", "-Wl,--wrap=main,--wrap=exit,--wrap=abort", NULL);
     if (compiler->instrumentation == INSTRUMENT_ACCESSES)
         tool_add(tool, watch_link_flag, NULL);
     else

@@ -214,6 +214,7 @@ bool options_parse(Options *options, char **argv, unsigned groups, const char *s
     declare_options(context, options, groups, &clock, &json);
 
     options->command_line = g_strdupv(argv);
+    options->input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     g_auto(GStrv) own = own_arguments(options, argv);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &own, &error)) {

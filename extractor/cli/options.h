@@ -23,6 +23,7 @@ typedef struct {
     gboolean check_timed, no_diagnosis, build_only;
     char **testbench_arguments;
     char **command_line; // all of it, as typed
+    gint64 input_start;  // where standard input stood, so that a rerun can read it again
 } Options;
 
 // `argv[1]` is the command. Prints help and exits if asked; returns false after reporting errors.

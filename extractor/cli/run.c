@@ -3,6 +3,7 @@
 #include "base/files.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define COSIM_STALL_PERCENT "30"
 
@@ -99,6 +100,7 @@ Run *run_testbench(const char *program, const Options *options, RunPlan plan)
     if (plan.is_rerun) {
         tool_set_variable(process, "ASAN_OPTIONS", "detect_leaks=0:halt_on_error=0");
         process->cpu_seconds = plan.cpu_seconds;
+        process->reads_input = lseek(STDIN_FILENO, options->input_start, SEEK_SET) >= 0;
         tool_run(process);
     } else {
         tool_run_attached(process);
@@ -123,11 +125,13 @@ static ExitStatus verdict_of(const Run *run, Diags *diags)
     json_int_t reported = run_figure(run, "status");
     if (reported) // the runtime has said why
         return reported == STATUS_REFUSED ? STATUS_REFUSED : STATUS_FAILED;
+    int returned = (int)run_figure(run, "returned"); // if an exit status cannot hold it
     if (run->process->signal)
         diag_error(diags, "testbench", nowhere, "the testbench was ended by signal %d (%s)",
                    run->process->signal, g_strsignal(run->process->signal));
     else if (run->process->status)
-        diag_error(diags, "testbench", nowhere, "the testbench returned %d", run->process->status);
+        diag_error(diags, "testbench", nowhere, "the testbench returned %d",
+                   returned ? returned : run->process->status);
     return run->process->status ? STATUS_FAILED : STATUS_PASSED;
 }
 

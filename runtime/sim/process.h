@@ -26,7 +26,7 @@ struct SimProcess {
     uintptr_t stack_floor; // suspending below this address takes the careful path
     bool wakeable;         // it is in sim_block
     bool service, detached, done, overran;
-    bool runs_kernel; // for hw/kernel_*.c
+    bool runs_kernel; // for hw/kernel_math.c and hw/program_exit.c
     Simulation *sim;
 
     // The latest wait, other than sleep.

@@ -183,4 +183,16 @@ test_hls_out_is_current() {
     diff -r hls_out "$root/hls_out" >out || fail "refresh it: cmake --build build --target hls_out"
 }
 
+test_status_beyond_a_byte() {
+    expect 1 sim "$here/inputs/echo_status.c" <<<256
+    has err 'the testbench returned 256'
+    expect 1 sim "$here/inputs/echo_status.c" -- exit <<<-512
+    has err 'the testbench returned -512'
+}
+
+test_rerun_reads_input_again() {
+    echo 0 >input
+    expect 0 cosim "$here/inputs/echo_status.c" --top same --timed <input
+}
+
 "test_$1"

@@ -1,7 +1,8 @@
-// Stands in front of exit and abort, by the linker's --wrap, so that a kernel's C ends its launch
-// as its hardware does. Anywhere else they end the program.
+// Stands in front of exit, abort and main, by the linker's --wrap. In a kernel's C, the first two
+// end the launch as its hardware does. Anywhere else they end the program.
 #include "hw/instance.h"
 #include "sim/process.h"
+#include "sim/result.h"
 
 enum { ABORT_STATUS = 134 };
 
@@ -18,13 +19,28 @@ static void end_launch(int status)
         hw_function_model_exited(status);
 }
 
+// Only the low byte reaches the parent, so a count of 256 errors would pass for none.
+static int never_zero_by_chance(int status)
+{
+    if (status == (unsigned char)status)
+        return status;
+    sim_result_add("returned", (uint32_t)status);
+    return (unsigned char)status ? status : 1;
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker names these.
+
+int __real_main(int argc, char **argv, char **environment);
+int __wrap_main(int argc, char **argv, char **environment)
+{
+    return never_zero_by_chance(__real_main(argc, argv, environment));
+}
 
 _Noreturn void __real_exit(int status);
 _Noreturn void __wrap_exit(int status)
 {
     end_launch(status);
-    __real_exit(status);
+    __real_exit(never_zero_by_chance(status));
 }
 
 _Noreturn void __real_abort(void);
