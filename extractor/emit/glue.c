@@ -134,7 +134,8 @@ static void append_interface(GString *fields, const Kernel *kernel, const Regist
         g_string_append_printf(fields, ", .base_pin = %s", c_string(port->base->pin));
     unsigned index = 0;
     if (g_ptr_array_find(kernel->ports, port->origin, &index))
-        g_string_append_printf(fields, ", .has_origin = 1, .origin = %u", index);
+        g_string_append_printf(fields, ", .has_origin = 1, .origin = %u, .must_be_near = %d", index,
+                               port->must_be_near);
     if (!g_ptr_array_find(map->ports, port->base ? port->base : port, &index))
         return;
     const HwRegister *reg = &map->registers[index];

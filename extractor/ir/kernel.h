@@ -96,6 +96,7 @@ typedef struct Port {
     bool byte_enables;     // ap_memory: `we` has one bit for each byte
     MemorySide sides[2];
     const struct Port *origin; // of a pointer that only marks a place in that port's memory
+    bool must_be_near; // that memory is also accessed through it, so its distance must be exact
     bool is_tested; // a pointer that the kernel compares with NULL, which in hardware it never is
     bool polled;    // a stream with hw_try_read or hw_try_write
     bool is_used;   // a channel that the kernel has an operation on

@@ -40,7 +40,37 @@ static bool is_distance(Value instruction)
            opcode_of(LLVMGetOperand(instruction, 1)) == LLVMPtrToInt;
 }
 
-static bool walks(Value pointer)
+static bool leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
+    g_ptr_array_add(blocks, from);
+    FOR_EACH (struct LLVMOpaqueBasicBlock, block, blocks) {
+        Value branch = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; block != to && i < LLVMGetNumSuccessors(branch); i++)
+            if (g_hash_table_add(seen, LLVMGetSuccessor(branch, i)))
+                g_ptr_array_add(blocks, LLVMGetSuccessor(branch, i));
+    }
+    return from == to || g_hash_table_contains(seen, to);
+}
+
+// Whether it decides between going round a loop again and leaving it for good.
+static bool ends_a_walk(Value condition)
+{
+    EACH_USE(use, condition)
+    {
+        Value user = LLVMGetUser(use);
+        LLVMBasicBlockRef block = LLVMGetInstructionParent(user);
+        if (LLVMIsABranchInst(user) ? leads_to(LLVMGetSuccessor(user, 0), block) !=
+                                          leads_to(LLVMGetSuccessor(user, 1), block)
+                                    : LLVMTypeOf(user) == LLVMTypeOf(condition) &&
+                                          !LLVMIsAPHINode(user) && ends_a_walk(user))
+            return true;
+    }
+    return false;
+}
+
+static bool moves(Value pointer)
 {
     while (opcode_of(pointer) == LLVMGetElementPtr)
         pointer = LLVMGetOperand(pointer, 0);
@@ -49,8 +79,13 @@ static bool walks(Value pointer)
 
 static bool is_overlap_check(Value relation)
 {
-    if (LLVMIsAICmpInst(relation))
-        return !walks(LLVMGetOperand(relation, 0)) && !walks(LLVMGetOperand(relation, 1));
+    if (LLVMIsAICmpInst(relation)) {
+        LLVMIntPredicate predicate = LLVMGetICmpPredicate(relation);
+        if (!moves(LLVMGetOperand(relation, 0)) && !moves(LLVMGetOperand(relation, 1)))
+            return true;
+        // C orders only pointers into one array, but any two may be tested for equality.
+        return (predicate == LLVMIntEQ || predicate == LLVMIntNE) && !ends_a_walk(relation);
+    }
     EACH_USE(use, relation)
     if (!LLVMIsAICmpInst(LLVMGetUser(use)))
         return false;
@@ -120,10 +155,12 @@ static bool join_operands(const Ranges *ranges, Value relation)
     if (!LLVMIsAArgument(second->value) ||
         (uses_first && uses_second && (choices > 2 || is_overlap_check(relation))))
         return false;
-    if (uses_second && !uses_first && LLVMIsAArgument(first->value))
+    if (uses_second && !uses_first && LLVMIsAArgument(first->value)) {
         join(ranges->program, second, first);
-    else
+    } else {
         join(ranges->program, first, second);
+        second->port->must_be_near = uses_second;
+    }
     return true;
 }
 

@@ -147,9 +147,15 @@ static void *base_of(const HwFunctionPort *port, void *const *argument)
 }
 
 // In bytes. A pointer into another array may be further off than the pin can say.
-static uint32_t distance(const HwWindow *from, const HwWindow *to)
+static uint32_t distance_from_origin(size_t index)
 {
-    intptr_t bytes = (intptr_t)to->base - (intptr_t)from->base;
+    const HwFunctionPort *ports = hw_run.function->ports, *port = &ports[index];
+    const HwWindow *windows = hw_run.call.windows;
+    intptr_t bytes = (intptr_t)windows[index].base - (intptr_t)windows[port->origin].base;
+    if (bytes != (int32_t)bytes && port->must_be_near)
+        hw_function_fail(HW_FAILURE_REFUSED, "unrelated pointers",
+                         "the kernel measures '%s' against '%s', so they must point into one array",
+                         port->name, ports[port->origin].name);
     return (uint32_t)(bytes == (int32_t)bytes ? bytes : bytes < 0 ? INT32_MIN : INT32_MAX);
 }
 
@@ -168,12 +174,9 @@ void hw_function_bind(void *const *arguments)
         moved |= port->word_bytes && base != window->base;
         window->base = base;
     }
-    const HwWindow *windows = hw_run.call.windows;
-    for (size_t i = 0; i < hw_run.function->port_count; i++) {
-        const HwFunctionPort *port = &hw_run.function->ports[i];
-        if (port->has_origin)
-            hw_run.call.bases[i] = distance(&windows[port->origin], &windows[i]);
-    }
+    for (size_t i = 0; i < hw_run.function->port_count; i++)
+        if (hw_run.function->ports[i].has_origin)
+            hw_run.call.bases[i] = distance_from_origin(i);
     for (size_t i = 0; moved && i < hw_run.function->port_count; i++)
         open_window(&hw_run.memories[i]);
 }

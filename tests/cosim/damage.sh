@@ -161,4 +161,9 @@ test_deadlock_names_the_kernels_line() {
     done
 }
 
+test_unrelated_pointers() {
+    expect 2 sim "$here/inputs/unrelated.c" --top span --level timed
+    has err "measures 'end' against 'begin'"
+}
+
 "test_$1"

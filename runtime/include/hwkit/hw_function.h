@@ -40,6 +40,7 @@ typedef struct {
 
     bool has_origin; // it has no memory, and its `base_pin` takes its distance from another port
     unsigned origin;
+    bool must_be_near; // it is accessed too, so that distance must fit the pin
 } HwFunctionPort;
 
 // Where the words of a port lie. From word `first` on, `readable` or `writable` of them may be

@@ -28,8 +28,9 @@ int kernel(const int *begin, const int *end, char *first, char *last, const shor
         *first++ = *last;
         *last-- = kept;
     }
-    if (to != from)
-        *to = *from;
+    for (const unsigned *stop = from + (end - begin > 2); from < stop; from++, to++)
+        if (to != from)
+            *to = *from;
     pool[item - pool] += 10;
     return sum * 100 + (int)lower_bound(begin, end, 7);
 }
