@@ -2,7 +2,8 @@
 #                     [TOP <name>] [CLOCK <ns>] [DEVICE <name>]
 #                     [INCLUDE_DIRECTORIES <dir>...] [DEFINITIONS <macro>[=<value>]...]
 #                     [ARGUMENTS <argument>...] [OPTIONS <option>...]
-#                     [PARAMETERS <macro>=<value>,...] [BASELINE <file>] [RTL <file>...])
+#                     [PARAMETERS <macro>=<value>,...] [BASELINE <file>]
+#                     [RTL <file>...] [RTL_MAP <file>] [RTL_REGISTERS <header>])
 #
 # Declares a component and its testbench. See docs/cmake.md.
 include_guard(GLOBAL)
@@ -25,7 +26,7 @@ function(_hwkit_add_test name)
 endfunction()
 
 function(hwkit_add_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;CLOCK;DEVICE;BASELINE"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP;CLOCK;DEVICE;BASELINE;RTL_MAP;RTL_REGISTERS"
                         "SOURCES;INCLUDE_DIRECTORIES;DEFINITIONS;ARGUMENTS;OPTIONS;PARAMETERS;RTL")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "hwkit_add_component(${name}): unknown argument ${arg_UNPARSED_ARGUMENTS}")
@@ -47,6 +48,8 @@ function(hwkit_add_component name)
   endforeach()
   set(rtl "")
   _hwkit_append_paths(rtl --rtl ${arg_RTL})
+  _hwkit_append_paths(rtl --rtl-map ${arg_RTL_MAP})
+  _hwkit_append_paths(rtl --rtl-registers ${arg_RTL_REGISTERS})
   set(run ${arg_OPTIONS})
   if(DEFINED arg_ARGUMENTS)
     list(APPEND run -- ${arg_ARGUMENTS})

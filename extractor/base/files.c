@@ -6,8 +6,11 @@
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { OPEN_DIRECTORY_LIMIT = 16 };
+enum { OPEN_DIRECTORY_LIMIT = 16, MOST_USER_FILE_BYTES = 16 << 20 };
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 TempDir *temp_dir_new(void)
 {
@@ -73,4 +76,26 @@ char *file_read(const char *directory, const char *name)
     if (!g_file_get_contents(path, &text, NULL, &error))
         fatal("%s", error->message);
     return text;
+}
+
+char *file_read_users(const char *path, Diags *diags)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(GError) error = NULL;
+    gsize length = 0;
+    struct stat status;
+    const char *fault = NULL;
+    if (stat(path, &status) != 0)
+        fault = g_strerror(errno);
+    else if (!S_ISREG(status.st_mode) || status.st_size > MOST_USER_FILE_BYTES)
+        fault = "it is not a file of at most 16 MiB";
+    else if (!g_file_get_contents(path, &text, &length, &error))
+        fault = error->message;
+    else if (strlen(text) != length)
+        fault = "it holds zero bytes, as UTF-16 does; save it as UTF-8";
+    else
+        return g_strdup(text +
+                        (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    diag_error(diags, "unreadable-file", (SourcePos){0}, "cannot read '%s': %s", path, fault);
+    return NULL;
 }

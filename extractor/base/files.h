@@ -1,7 +1,7 @@
 // Working files of our own. Failing to make, read or write one is fatal (base/tool.h).
 #pragma once
 
-#include <glib.h>
+#include "base/diag.h"
 
 // The path of a directory that is removed, with its contents, when freed:
 //     g_autoptr(TempDir) work = temp_dir_new();
@@ -21,3 +21,6 @@ void file_put(const char *directory, const char *name, const char *text);
 char *file_read(const char *directory, const char *name);
 // Replaces a file of the user's whole or not at all. A pipe, a device or a link is written to.
 void file_replace(const char *path, const char *text);
+
+// The text of a small file of the user's, without a byte-order mark; NULL after reporting an error.
+char *file_read_users(const char *path, Diags *diags);

@@ -10,7 +10,10 @@ typedef struct {
 
 // Reads and checks the sources, leaving `designs` empty. NULL after reporting errors.
 Hardware *hardware_read(const Options *options, Diags *diags);
-// Compiles every kernel, so that one run reports every problem. False if there was any.
+// Unless it has designs, compiles every kernel, so that one run reports every problem. False if
+// there was any.
 bool hardware_compile(Hardware *hardware, const Options *options, Diags *diags);
+// For blocks whose Verilog comes from elsewhere: each design has pins and nothing else.
+Hardware *hardware_describe(const Options *options, Diags *diags);
 void hardware_free(Hardware *hardware);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hardware, hardware_free)

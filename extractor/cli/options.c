@@ -118,6 +118,10 @@ static void declare_options(GOptionContext *context, Options *options, unsigned 
     const GOptionEntry rtl[] = {
         OPTION_LIST("rtl", 0, &options->rtl_files, "Use this Verilog in place of the generated",
                     "FILE"),
+        OPTION_VALUE("rtl-map", 0, &options->rtl_map, "Its module, port names and parameters",
+                     "FILE"),
+        OPTION_VALUE("rtl-registers", 0, &options->rtl_registers,
+                     "Its register offsets, from Vitis", "xTOP_hw.h"),
         OPTION_FLAG("timed", &options->check_timed, "Also hold the timed level against the RTL"),
         OPTION_FLAG("no-diagnosis", &options->no_diagnosis,
                     "Do not rerun the testbench after a mismatch"),
@@ -196,6 +200,8 @@ static void check(Options *options, unsigned groups, Diags *diags)
     if (options->check_timed && g_strcmp0(options->transfers_file, "-") == 0)
         diag_error(diags, "usage", nowhere,
                    "--timed reads the log back, so --transfers must be a file");
+    if ((options->rtl_map || options->rtl_registers) && !options->rtl_files)
+        diag_error(diags, "usage", nowhere, "--rtl-map and --rtl-registers need --rtl");
     if (options->check_timed && options->rtl_files)
         diag_error(diags, "usage", nowhere,
                    "--timed follows the generated RTL, so it cannot go with --rtl");
@@ -268,16 +274,11 @@ void options_clear(Options *options)
                       options->source.defines, options->rtl_files,
                       options->levels,         options->testbench_arguments,
                       options->command_line};
-    const char *values[] = {options->source.top,
-                            options->compile.device,
-                            options->compile.dump_directory,
-                            options->output_directory,
-                            options->depfile,
-                            options->seed,
-                            options->stall,
-                            options->max_cycles,
-                            options->transfers_file,
-                            options->profile_file};
+    const char *values[] = {
+        options->source.top,       options->compile.device, options->compile.dump_directory,
+        options->output_directory, options->depfile,        options->rtl_map,
+        options->rtl_registers,    options->seed,           options->stall,
+        options->max_cycles,       options->transfers_file, options->profile_file};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)

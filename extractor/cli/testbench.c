@@ -22,6 +22,7 @@ static void build_clear(Build *build)
 {
     g_ptr_array_unref(build->units);
     g_ptr_array_unref(build->objects);
+    g_clear_pointer(&build->map, rtl_map_free);
     g_clear_pointer(&build->foreign, verilog_free);
     g_clear_pointer(&build->hardware, hardware_free);
 }
@@ -206,6 +207,10 @@ static CacheKey *request_key(const Build *build)
     cache_key_add_all(key, (const char *const *)options->source.include_dirs);
     cache_key_add_all(key, (const char *const *)options->source.defines);
     cache_key_add(key, build->foreign ? build->foreign->text : NULL);
+    if (options->rtl_map)
+        cache_key_add_file(key, options->rtl_map);
+    if (options->rtl_registers)
+        cache_key_add_file(key, options->rtl_registers);
     FOR_EACH (GString, unit, build->units)
         cache_key_add(key, unit->str);
     return key;
@@ -248,7 +253,8 @@ static char *build_with_hardware(Build *build, const CacheKey *request, gint64 b
     if (program)
         return program;
 
-    build->hardware = hardware_read(build->options, build->diags);
+    build->hardware =
+        build->foreign ? foreign_read_hardware(build) : hardware_read(build->options, build->diags);
     if (!build->hardware || (build->hardware->sources->needs_clang && !switch_to_clang(build)))
         return NULL;
     const GPtrArray *files = build->hardware->sources->files_read;
@@ -283,11 +289,8 @@ char *testbench_build(const Options *options, BuildPlan plan, Diags *diags)
     // The memory sanitizer would take whatever the runtime writes for uninitialized.
     if (plan.variant == VARIANT_UNINITIALIZED && any_unit_matches(&build, "\\bsim_new\\b", 0))
         return NULL;
-    if (plan.has_rtl && options->rtl_files &&
-        !(build.foreign = verilog_from_files(options->rtl_files))) {
-        diag_error(diags, "bad-rtl", nowhere, "Verilator cannot read the Verilog given by --rtl");
+    if (plan.has_rtl && options->rtl_files && !foreign_read(&build))
         return NULL;
-    }
     g_autoptr(CacheKey) request = request_key(&build);
     if (plan.has_rtl || plan.has_timed)
         return build_with_hardware(&build, request, began);

@@ -33,7 +33,9 @@ static char *make_runtime(G_GNUC_UNUSED const Job *job)
 static char *make_model(const Job *job)
 {
     g_autoptr(Verilog) generated = job->text ? verilog_from_text(job->text) : NULL;
-    return verilate_model(generated ? generated : job->build->foreign, job->module);
+    g_autoptr(GArray) wanted = !generated && job->kernel ? top_pins(job->kernel) : NULL;
+    return verilate_model(&(ModelRequest){generated ? generated : job->build->foreign, job->module,
+                                          wanted ? job->build->map : NULL, wanted});
 }
 
 static char *make_glue(const Job *job)
@@ -103,7 +105,7 @@ static void add_composite(LevelJobs *jobs, const Composite *composite)
 {
     const Build *build = jobs->build;
     g_autoptr(CompositePins) top = composite_pins_new(composite);
-    bool is_foreign = build->foreign && verilog_has_module(build->foreign, top->module);
+    bool is_foreign = foreign_replaces(build, top->module);
     add_job(jobs,
             (Job){.make = make_model,
                   .text = is_foreign ? NULL : emit_composite_verilog(top, build->hardware->designs),
@@ -117,12 +119,12 @@ static GlueEntry add_design(LevelJobs *jobs, unsigned index)
     const Design *design = designs->pdata[index];
     const char *module = top_module_name(design->kernel);
     GlueEntry entry = {design, needs_own_rtl(build, design->kernel->type_name),
-                       build->foreign && verilog_has_module(build->foreign, module),
-                       build->plan.has_timed};
+                       foreign_replaces(build, module), build->plan.has_timed};
     if (entry.has_rtl)
         add_job(jobs, (Job){.make = make_model,
                             .text = entry.rtl_is_foreign ? NULL : emit_verilog(design),
-                            .module = module});
+                            .module = module,
+                            .kernel = design->kernel});
     if (entry.has_timed) {
         char *text = emit_timed(design, build->plan.observes);
         g_autofree char *name = g_strconcat(design->kernel->name, ".timed.c", NULL);
@@ -148,13 +150,14 @@ static bool foreign_rtl_is_used(const Build *build)
         if (needs_own_rtl(build, composite->type_name))
             g_ptr_array_add(modules, (char *)verilog_identifier("%s", composite->name));
     FOR_EACH (char, module, modules) {
-        if (verilog_has_module(build->foreign, module))
+        if (foreign_replaces(build, module))
             return true;
         g_string_append_printf(wanted, "%s'%s'", wanted->len ? " or " : "", module);
     }
     diag_hint(diag_error(build->diags, "bad-rtl", (SourcePos){0},
                          "the Verilog given by --rtl has no module %s", wanted->str),
-              "its top module must be named like the block that it replaces");
+              "name its top module like the block that it replaces, or give `module NAME` in an "
+              "--rtl-map");
     return false;
 }
 
@@ -191,7 +194,7 @@ void level_jobs_finish(LevelJobs *jobs)
             g_ptr_array_add(jobs->build->objects, job->object);
         else
             diag_error(jobs->build->diags, "bad-rtl", (SourcePos){0},
-                       "Verilator cannot build the module '%s' given by --rtl", job->module);
+                       "cannot build '%s' from the Verilog given by --rtl", job->module);
         g_free(job->text);
     }
     g_ptr_array_unref(jobs->all);

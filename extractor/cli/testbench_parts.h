@@ -13,6 +13,7 @@ typedef struct {
     Compiler compiler;  // of the user's C
     GPtrArray *units;   // of GString: each of the user's files, preprocessed
     Verilog *foreign;   // from --rtl, or NULL
+    RtlMap *map;        // with it
     Hardware *hardware; // NULL at the model level
     GPtrArray *objects; // paths to link
 } Build;
@@ -23,6 +24,11 @@ static inline const Kernel *build_function(const Build *build)
     const Kernel *first = build->hardware ? build->hardware->sources->kernels->pdata[0] : NULL;
     return first && first->kind == KERNEL_FUNCTION ? first : NULL;
 }
+
+// For a build with --rtl (testbench_foreign.c). The first fills in `foreign` and `map`.
+bool foreign_read(Build *build);
+Hardware *foreign_read_hardware(const Build *build);
+bool foreign_replaces(const Build *build, const char *module);
 
 // The hardware's objects are built on other threads while the user's C compiles. Finishing adds
 // them to the build, or reports errors.

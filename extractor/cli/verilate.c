@@ -5,6 +5,8 @@
 #include "base/support.h"
 #include "base/tool.h"
 #include "emit/glue.h"
+#include "emit/verilog_pins.h"
+#include "foreign/match_pins.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -89,9 +91,14 @@ Verilog *verilog_from_text(const char *generated)
     return preprocess((char *[]){path, NULL}, true);
 }
 
-Verilog *verilog_from_files(char **files)
+Verilog *verilog_from_files(char **files, char **include_dirs)
 {
-    return preprocess(files, false);
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (; include_dirs && *include_dirs; include_dirs++)
+        g_ptr_array_add(arguments, g_strconcat("-I", *include_dirs, NULL));
+    for (; *files; files++)
+        g_ptr_array_add(arguments, g_strdup(*files));
+    return preprocess((char **)arguments->pdata, false);
 }
 
 void verilog_free(Verilog *verilog)
@@ -158,22 +165,24 @@ char *verilate_runtime(void)
 
 // ---- One model ----
 
-typedef struct {
-    const Verilog *verilog;
-    const char *module;
-} Model;
-
-static Tool *translator_new(const Model *model, const char *directory)
+static Tool *translator_new(const ModelRequest *model, const char *directory)
 {
     Tool *verilator = verilator_new();
     tool_add_list(verilator, "", verilator_flags);
-    tool_add(verilator, "--top-module", model->module, "--Mdir", directory, NULL);
+    const RtlMap *map = model->map;
+    tool_add(verilator, "--top-module", map && map->module ? map->module : model->module, NULL);
+    for (unsigned i = 0; map && i < map->rules->len; i++) {
+        const MapRule *rule = map->rules->pdata[i];
+        if (rule->kind == RULE_PARAMETER)
+            tool_add_printf(verilator, "-G%s=%s", rule->key, rule->value);
+    }
+    tool_add(verilator, "--Mdir", directory, NULL);
     tool_add(verilator, "--prefix", NULL);
     tool_add_printf(verilator, "V%s", model->module);
     return verilator;
 }
 
-static bool translate(const Model *model, const char *directory)
+static bool translate(const ModelRequest *model, const char *directory)
 {
     g_autofree char *name = g_strconcat(model->module, ".v", NULL);
     file_put(directory, name, model->verilog->text);
@@ -220,7 +229,7 @@ static size_t include_sources(GString *unit, const char *directory, bool slow)
 
 static bool build_model(const char *directory, void *data)
 {
-    const Model *model = data;
+    const ModelRequest *model = data;
     g_autoptr(TempDir) work = g_build_filename(directory, "work", NULL);
     g_mkdir(work, 0777);
     if (!translate(model, work))
@@ -228,7 +237,14 @@ static bool build_model(const char *directory, void *data)
 
     g_autofree char *header_name = g_strdup_printf("V%s.h", model->module);
     g_autofree char *header = file_read(work, header_name);
-    g_autofree char *glue = emit_verilator_glue(model->module, header);
+    g_autoptr(GPtrArray) pins = model_pins(header);
+    g_autoptr(Diags) diags = diags_new(); // the build's are not for this thread
+    if (model->map)
+        match_pins(pins, model->wanted, model->map, diags);
+    diags_print(diags, stderr);
+    if (diags->error_count)
+        return false;
+    g_autofree char *glue = emit_verilator_glue(model->module, pins);
     g_autoptr(GString) unit = g_string_new(NULL);
     size_t size = include_sources(unit, work, false);
     g_string_append(unit, glue);
@@ -245,15 +261,31 @@ static bool build_model(const char *directory, void *data)
     return true;
 }
 
-char *verilate_model(const Verilog *verilog, const char *module)
+static void add_map_to_key(CacheKey *key, const ModelRequest *model)
+{
+    g_autoptr(GString) text = g_string_new(model->map->module);
+    FOR_EACH (MapRule, rule, model->map->rules)
+        g_string_append_printf(text, "\n%d %s %s %" G_GUINT64_FORMAT " %d", rule->kind, rule->key,
+                               rule->value ? rule->value : "", rule->number, rule->inverts);
+    for (unsigned i = 0; i < model->wanted->len; i++) {
+        const Pin *pin = &g_array_index(model->wanted, Pin, i);
+        g_string_append_printf(text, "\n%s %u %d", pin->name, pin->width, pin->is_output);
+    }
+    cache_key_add(key, text->str);
+}
+
+char *verilate_model(const ModelRequest *model)
 {
     g_autofree char *abi = support_path("include/hwkit/hw_design.h");
-    g_autofree char *glue = emit_verilator_glue(module, "");
+    g_autoptr(GPtrArray) no_pins = model_pins("");
+    g_autofree char *glue = emit_verilator_glue(model->module, no_pins);
     g_autoptr(CacheKey) key = cache_key_new();
     verilate_add_tools(key);
     cache_key_add(key, HWKIT_VERSION);
     cache_key_add_file(key, abi);
     cache_key_add(key, glue);
-    cache_key_add(key, verilog->text);
-    return cache_get(key, "model.o", build_model, &(Model){verilog, module});
+    cache_key_add(key, model->verilog->text);
+    if (model->map)
+        add_map_to_key(key, model);
+    return cache_get(key, "model.o", build_model, (void *)model);
 }

@@ -3,25 +3,34 @@
 #pragma once
 
 #include "cli/cache.h"
+#include "foreign/rtl_map.h"
 
 // Verilog with its includes and macros expanded and its comments gone, so that it changes only when
 // the hardware does.
 typedef struct {
     char *text;
-    char **files; // the user's, for messages; NULL if it was generated
+    char **files; // the user's, after its -I options, for messages; NULL if it was generated
 } Verilog;
 
 Verilog *verilog_from_text(const char *generated);
 // NULL after printing Verilator's errors.
-Verilog *verilog_from_files(char **files);
+Verilog *verilog_from_files(char **files, char **include_dirs);
 void verilog_free(Verilog *verilog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verilog, verilog_free)
 
 bool verilog_has_module(const Verilog *verilog, const char *module);
 
+typedef struct {
+    const Verilog *verilog;
+    const char *module;
+    // Of foreign Verilog, and otherwise NULL: how it differs, and the Pins that ours would have.
+    const RtlMap *map;
+    const GArray *wanted;
+} ModelRequest;
+
 // These give the path of a cached object, which the caller frees. A model defines
 // `hwkit_rtl_<module>`; it is NULL after printing Verilator's errors in the user's Verilog.
-char *verilate_model(const Verilog *verilog, const char *module);
+char *verilate_model(const ModelRequest *model);
 char *verilate_runtime(void);
 
 // Adds the versions of the tools that these use.

@@ -14,8 +14,20 @@ typedef struct {
 // C that describes each design to the runtime, and each Composite in `composites`, which have RTL.
 char *emit_glue(const GlueEntry *entries, size_t count, const GPtrArray *composites);
 
-// C++ that defines `hwkit_rtl_<module>` around the Verilated class V<module>, given its header.
-char *emit_verilator_glue(const char *module, const char *class_header);
+// A pin of a Verilated model as the runtime is to see it. The strings are interned.
+typedef struct {
+    const char *name;
+    const char *member; // of the Verilated class; NULL if the Verilog lacks the pin
+    unsigned bits;
+    bool is_output, is_inverted;
+    bool is_tied;      // an input that the runtime does not see
+    uint64_t constant; // of a tied or absent pin
+} ModelPin;
+
+// The pins that the header of a Verilated class declares.
+GPtrArray *model_pins(const char *class_header);
+// C++ that defines `hwkit_rtl_<module>` around the Verilated class V<module>.
+char *emit_verilator_glue(const char *module, const GPtrArray *pins);
 
 // The extracted C of one of `count` kernels, with an entry by which it stands in for the model. Of
 // its symbols, only those that begin with `hwkit_extracted` are for the testbench to see.

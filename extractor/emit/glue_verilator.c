@@ -2,10 +2,13 @@
 // serves any Verilog, and the runtime can name a port that is missing.
 #include "emit/glue.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char model_functions[] =
+// `stand_ins` has a word for each pin, which the runtime sees in place of an inverted or absent
+// one.
+static const char model_text[] =
     "#include <hwkit/hw_design.h>\n"
     "namespace {\n"
     "struct Context : VerilatedContext {\n"
@@ -14,49 +17,89 @@ static const char model_functions[] =
     "struct Model {\n"
     "    Context context;\n"
     "    Top top{&context, \"\"};\n"
+    "    uint64_t stand_ins[PIN_COUNT + 1] = {};\n"
     "    explicit Model(int seed) : context(seed) {}\n"
     "};\n"
     "void *create(int seed) { return new Model(seed); }\n"
-    "void eval(void *model) { static_cast<Model *>(model)->top.eval_step(); }\n"
     "void destroy(void *model)\n"
     "{\n"
     "    Verilated::threadContextp(&static_cast<Model *>(model)->context);\n"
     "    delete static_cast<Model *>(model);\n"
-    "}\n"
-    "void list_pins(void *model, HwPin *pins)\n"
-    "{\n"
-    "    Top &top = static_cast<Model *>(model)->top;\n";
+    "}\n";
 
 // Undoes what Verilator does to a C++ keyword and to a double underscore.
-static char *verilog_name(const char *member)
+static const char *verilog_name(const char *member)
 {
-    GString *name = g_string_new(member);
+    g_autoptr(GString) name = g_string_new(member);
     g_string_replace(name, "__SYM__", "", 1);
     g_string_replace(name, "__05F", "_", 0);
-    return g_string_free(name, FALSE);
+    return g_intern_string(name->str);
 }
 
-char *emit_verilator_glue(const char *module, const char *class_header)
+GPtrArray *model_pins(const char *class_header)
 {
-    GString *out = g_string_new(NULL);
-    g_string_append_printf(out, "typedef V%s Top;\n%s", module, model_functions);
-
+    GPtrArray *pins = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GRegex) declaration = g_regex_new(
         "VL_(IN|OUT|INOUT)(?:8|16|64|W)?\\(\\(?&(\\w+)\\)?,(\\d+),(\\d+)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    unsigned count = 0;
     for (g_regex_match(declaration, class_header, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        g_autofree char *name = verilog_name(parts[2]);
-        long bits = labs(strtol(parts[3], NULL, 10) - strtol(parts[4], NULL, 10)) + 1;
-        g_string_append_printf(out, "    pins[%u] = {%s, &top.%s, %ld, %s};\n", count++,
-                               c_string(name), parts[2], bits,
-                               g_str_equal(parts[1], "OUT") ? "true" : "false");
+        ModelPin pin = {.name = verilog_name(parts[2]),
+                        .member = g_intern_string(parts[2]),
+                        .bits = labs(strtol(parts[3], NULL, 10) - strtol(parts[4], NULL, 10)) + 1,
+                        .is_output = g_str_equal(parts[1], "OUT")};
+        g_ptr_array_add(pins, g_memdup2(&pin, sizeof pin));
     }
+    return pins;
+}
+
+static void append_eval(GString *out, const GPtrArray *pins)
+{
+    g_autoptr(GString) after = g_string_new(NULL);
+    g_string_append(out,
+                    "void eval(void *model)\n{\n    Model &m = *static_cast<Model *>(model);\n");
+    for (unsigned i = 0; i < pins->len; i++) {
+        const ModelPin *pin = pins->pdata[i];
+        if (pin->is_inverted && pin->is_output)
+            g_string_append_printf(after, "    m.stand_ins[%u] = !m.top.%s;\n", i, pin->member);
+        else if (pin->is_inverted)
+            g_string_append_printf(out, "    m.top.%s = !m.stand_ins[%u];\n", pin->member, i);
+    }
+    g_string_append_printf(out, "    m.top.eval_step();\n%s}\n", after->str);
+}
+
+// Gives how many it lists.
+static unsigned append_list_pins(GString *out, const GPtrArray *pins)
+{
+    unsigned count = 0;
+    g_string_append(out, "void list_pins(void *model, HwPin *pins)\n{\n    Model &m = "
+                         "*static_cast<Model *>(model);\n");
+    for (unsigned i = 0; i < pins->len; i++) {
+        const ModelPin *pin = pins->pdata[i];
+        g_autofree char *place = pin->member && !pin->is_inverted
+                                     ? g_strdup_printf("m.top.%s", pin->member)
+                                     : g_strdup_printf("m.stand_ins[%u]", i);
+        if (pin->is_tied || !pin->member)
+            g_string_append_printf(out, "    %s = %" PRIu64 "U;\n", place, pin->constant);
+        if (!pin->is_tied)
+            g_string_append_printf(out, "    pins[%u] = {%s, &%s, %u, %d, %d};\n", count++,
+                                   c_string(pin->name), place, pin->bits, pin->is_output,
+                                   !pin->member);
+    }
+    g_string_append(out, "}\n");
+    return count;
+}
+
+char *emit_verilator_glue(const char *module, const GPtrArray *pins)
+{
+    GString *out = g_string_new(NULL);
+    g_string_append_printf(out, "typedef V%s Top;\nenum { PIN_COUNT = %u };\n%s", module, pins->len,
+                           model_text);
+    append_eval(out, pins);
+    unsigned count = append_list_pins(out, pins);
     g_string_append_printf(
-        out,
-        "}\n}\nextern \"C\" const HwRtl hwkit_rtl_%s = {create, eval, destroy, %u, list_pins};\n",
+        out, "}\nextern \"C\" const HwRtl hwkit_rtl_%s = {create, eval, destroy, %u, list_pins};\n",
         module, count);
     return g_string_free(out, FALSE);
 }

@@ -139,6 +139,13 @@ uint64_t port_data_bytes(const Port *port)
     return port->type->size;
 }
 
+bool port_is_in_register_map(const Port *port)
+{
+    return port->mode != HW_REGISTER_WIRE &&
+           (port->kind == PORT_REGISTER_IN || port->kind == PORT_REGISTER_OUT ||
+            port->kind == PORT_WINDOW_IN || port->kind == PORT_WINDOW_OUT);
+}
+
 bool port_is_output_value(const Port *port)
 {
     return (port->kind == PORT_RETURN || port->kind == PORT_REGISTER_OUT) && port->type->size;

@@ -100,6 +100,8 @@ typedef struct Port {
     bool is_tested; // a pointer that the kernel compares with NULL, which in hardware it never is
     bool polled;    // a stream with hw_try_read or hw_try_write
     bool is_used;   // a channel that the kernel has an operation on
+    uint64_t
+        foreign_offset; // of a register in Verilog from --rtl, if it is not where ours would be
 } Port;
 
 typedef enum {
@@ -189,6 +191,8 @@ bool port_is_channel(const Port *port, unsigned channel);
 
 // Whether its pins are those of a RAM outside the core.
 bool port_is_memory(const Port *port);
+// Whether it is a register or a window of a component.
+bool port_is_in_register_map(const Port *port);
 // Whether it is a value that a launch or firing publishes.
 bool port_is_output_value(const Port *port);
 // Whether it is a register that a launch or firing captures.

@@ -9,8 +9,6 @@
 
 enum { BASELINE_VERSION = 1, DEFAULT_TOLERANCE_PERCENT = 2 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 static const char *const figure_names[] = {"cycles", "luts", "ffs", "dsps", "brams", NULL};
 
 // ---- The file ----
@@ -53,16 +51,11 @@ static json_t *read_file(const char *path, BaselineOptions options, Diags *diags
     if (options.updates && !g_file_test(path, G_FILE_TEST_EXISTS))
         return json_pack("{si si s{}}", "version", BASELINE_VERSION, "tolerance_percent",
                          DEFAULT_TOLERANCE_PERCENT, "tests");
-    g_autofree char *text = NULL;
-    g_autoptr(GError) failure = NULL;
-    if (!g_file_get_contents(path, &text, NULL, &failure)) {
-        diag_hint(diag_error(diags, "unreadable-file", (SourcePos){0}, "%s", failure->message),
-                  "`hwkit regress --update-baseline` writes it");
+    g_autofree char *text = file_read_users(path, diags);
+    if (!text)
         return NULL;
-    }
     json_error_t error;
-    size_t start = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    json_t *file = json_loads(text + start, JSON_REJECT_DUPLICATES, &error);
+    json_t *file = json_loads(text, JSON_REJECT_DUPLICATES, &error);
     SourcePos pos = {g_intern_string(path), 1, 1};
     if (file)
         check_file(file, pos, diags);

@@ -116,13 +116,12 @@ static CXType type_of(CXCursor cursor)
     return clang_getCanonicalType(clang_getCursorType(cursor));
 }
 
-static void describe_function(const Slice *slice, Kernel *kernel, GHashTable *defined)
+void describe_signature(const Symbol *top, CXCursor function, Kernel *kernel)
 {
-    CXCursor function = *(CXCursor *)g_hash_table_lookup(defined, slice_name(slice, slice->top));
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, i);
-        const Symbol *original = field_symbol(
-            slice->top->unit, clang_Cursor_getArgument(slice->top->definition->cursor, i));
+        const Symbol *original =
+            field_symbol(top->unit, clang_Cursor_getArgument(top->definition->cursor, i));
         g_autofree char *numbered = g_strdup_printf("arg%d", i);
         bool is_named = original && original->kind == SYMBOL_PARAMETER;
         CXType type = type_of(parameter);
@@ -139,6 +138,12 @@ static void describe_function(const Slice *slice, Kernel *kernel, GHashTable *de
     if (result.kind != CXType_Void)
         add_port(kernel, PORT_RETURN, "return", kernel->pos)->type =
             describe_type(kernel, result, "0");
+}
+
+static void describe_function(const Slice *slice, Kernel *kernel, GHashTable *defined)
+{
+    CXCursor function = *(CXCursor *)g_hash_table_lookup(defined, slice_name(slice, slice->top));
+    describe_signature(slice->top, function, kernel);
     FOR_EACH (Symbol, global, slice->shared) {
         const char *name = slice_name(slice, global);
         CXType type = type_of(*(CXCursor *)g_hash_table_lookup(defined, name));
@@ -208,17 +213,38 @@ static void describe_bitfield(Kernel *kernel, const char *name, CXCursor field, 
     bytes->size = bytes->count = port->field_size = end - port->field_offset;
 }
 
+static void add_entries(const Component *component, Kernel *kernel)
+{
+    for (unsigned i = 0; i < component->entries->len; i++) {
+        const TableEntry *entry = &g_array_index(component->entries, TableEntry, i);
+        add_port(kernel, entry->kind, entry->field->name, symbol_pos(entry->field))->mode =
+            entry->mode;
+    }
+}
+
+static void add_channels(const Component *component, Kernel *kernel)
+{
+    for (unsigned i = 0; i < component->entries->len; i++)
+        if (((Port *)kernel->ports->pdata[i])->kind == PORT_MASTER)
+            kernel_add_channels(kernel, kernel->ports->pdata[i]);
+}
+
+void describe_table(const Component *component, Kernel *kernel)
+{
+    add_entries(component, kernel);
+    for (unsigned i = 0; i < component->entries->len; i++)
+        describe_field(kernel, kernel->ports->pdata[i],
+                       g_array_index(component->entries, TableEntry, i).field->cursor);
+    add_channels(component, kernel);
+}
+
 static void describe_component(const Slice *slice, Kernel *kernel, GHashTable *defined)
 {
     const Component *component = slice->component;
     CXCursor function = *(CXCursor *)g_hash_table_lookup(defined, slice_name(slice, slice->top));
     g_autoptr(GArray) fields =
         type_fields(type_pointee(type_of(clang_Cursor_getArgument(function, 0))));
-    for (unsigned i = 0; i < component->entries->len; i++) {
-        const TableEntry *entry = &g_array_index(component->entries, TableEntry, i);
-        add_port(kernel, entry->kind, entry->field->name, symbol_pos(entry->field))->mode =
-            entry->mode;
-    }
+    add_entries(component, kernel);
     for (unsigned i = 1; i < fields->len; i++) {
         CXCursor field = g_array_index(fields, CXCursor, i);
         const char *name = intern_cx(clang_getCursorSpelling(field));
@@ -236,9 +262,7 @@ static void describe_component(const Slice *slice, Kernel *kernel, GHashTable *d
         else
             describe_field(kernel, add_port(kernel, PORT_STATE, name, pos), field);
     }
-    for (unsigned i = 0; i < component->entries->len; i++)
-        if (((Port *)kernel->ports->pdata[i])->kind == PORT_MASTER)
-            kernel_add_channels(kernel, kernel->ports->pdata[i]);
+    add_channels(component, kernel);
 }
 
 static enum CXChildVisitResult collect_definition(CXCursor cursor, CXCursor parent,

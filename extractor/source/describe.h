@@ -5,6 +5,9 @@
 
 // Takes layouts from the extracted C, and reports any error that the compiler finds in it.
 void describe_ports(const Slice *slice, Kernel *kernel);
+// These take the ports from the user's own C. `function` is `top` there, or in the extracted C.
+void describe_table(const Component *component, Kernel *kernel);
+void describe_signature(const Symbol *top, CXCursor function, Kernel *kernel);
 // `loops` is slice_write's result. Directives that cannot be used give warnings (directives.c).
 void describe_directives(const Slice *slice, Kernel *kernel, GHashTable *loops);
 

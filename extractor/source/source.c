@@ -75,17 +75,23 @@ static void slice_program(const Program *program, const GPtrArray *components, c
         g_ptr_array_add(slices, checked_slice(program, function, NULL));
 }
 
-static Kernel *extract(Slice *slice)
+static Kernel *named_kernel(const Symbol *top, const Component *component)
 {
-    const Component *component = slice->component;
-    slice_merge(slice);
-    slice_hoist_statics(slice);
     Kernel *kernel = kernel_new();
     kernel->kind = component ? component->kind : KERNEL_FUNCTION;
-    kernel->name = g_strdup(component ? component->name : slice->top->name);
-    kernel->function = g_strdup(slice_name(slice, slice->top));
+    kernel->name = g_strdup(component ? component->name : top->name);
     kernel->type_name = component ? g_strdup(component->type->name) : NULL;
-    kernel->pos = symbol_pos(slice->top);
+    kernel->pos = symbol_pos(top);
+    return kernel;
+}
+
+static Kernel *extract(Slice *slice)
+{
+    slice_merge(slice);
+    slice_hoist_statics(slice);
+    Kernel *kernel = named_kernel(slice->top, slice->component);
+    kernel->function = g_strdup(slice_name(slice, slice->top));
+    const Component *component = slice->component;
     if (component && component->reset) {
         kernel->reset_object = g_strdup(slice_name(slice, component->reset));
         kernel->reset_pos = symbol_pos(component->reset);
@@ -182,6 +188,35 @@ Sources *sources_read(const SourceRequest *request, Diags *diags)
         composites_read(program, request->top ? members : NULL, sources->kernels,
                         sources->composites);
     return diags->error_count > errors_before ? NULL : g_steal_pointer(&sources);
+}
+
+Sources *sources_describe(const SourceRequest *request, Diags *diags)
+{
+    g_autoptr(Program) program = program_load(request, diags);
+    if (!program)
+        return NULL;
+    g_autoptr(GHashTable) members = composite_types_under(program, request->top);
+    g_autoptr(GPtrArray) components = components_find(program, request->top, members);
+    Symbol *function =
+        components->len || !request->top ? NULL : find_function(program, request->top);
+    if (diags->error_count || (!components->len && !function))
+        return NULL;
+
+    g_autoptr(Sources) sources = sources_new(program);
+    FOR_EACH (Component, component, components) {
+        Kernel *kernel = named_kernel(component->function, component);
+        describe_table(component, kernel);
+        check_port_shapes(kernel, diags);
+        g_ptr_array_add(sources->kernels, kernel);
+    }
+    if (function) {
+        Kernel *kernel = named_kernel(function, NULL);
+        describe_signature(function, function->definition->cursor, kernel);
+        g_ptr_array_add(sources->kernels, kernel);
+        sources->top = locate(function);
+    }
+    composites_read(program, request->top ? members : NULL, sources->kernels, sources->composites);
+    return diags->error_count ? NULL : g_steal_pointer(&sources);
 }
 
 void sources_free(Sources *sources)

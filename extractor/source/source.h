@@ -32,6 +32,9 @@ typedef struct {
 // Returns NULL, with at least one error in `diags`, if the input is refused. Warnings come either
 // way. Call it from one thread at a time.
 Sources *sources_read(const SourceRequest *request, Diags *diags);
+// The same for blocks that will never be compiled: each Kernel has only its names and ports, and
+// its C may be any C. A plain function's shared globals and pragmas are not found.
+Sources *sources_describe(const SourceRequest *request, Diags *diags);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 

@@ -9,6 +9,9 @@ enum { ANSWER_LIMIT = 10000 }; // cycles
 void hw_axi_lite_issue(HwInstance *instance, HwAccess *access)
 {
     AxiLite *bus = &((RtlInstance *)instance->level_state)->top->bus;
+    if (bus->is_absent)
+        sim_fail_at(instance->sim, HW_STATUS_REFUSED, NULL,
+                    "the RTL of %s has no AXI4-Lite slave to access", instance->name);
     *(bus->queue ? &bus->queue_end->next : &bus->queue) = access;
     bus->queue_end = access;
 }
@@ -40,6 +43,8 @@ static RtlInstance *addressee(const RtlTop *top)
 
 void hw_axi_lite_drive(RtlTop *top)
 {
+    if (top->bus.is_absent)
+        return;
     start_next(&top->bus, top->first->instance->cycle);
     RtlInstance *rtl = addressee(top);
     AxiLite *bus = &rtl->top->bus;

@@ -21,6 +21,8 @@ typedef struct {
     uint8_t *arvalid, *arready, *rvalid, *rready;
     const HwPin *awaddr, *wdata, *wstrb, *bresp, *araddr, *rdata, *rresp;
 
+    bool is_absent; // from foreign RTL
+
     HwAccess *queue, *queue_end; // on their callers' stacks
     bool busy;
     HwAccess access; // a copy of the one under way, which outlives a posted write's caller
@@ -102,6 +104,8 @@ bool hw_rtl_bind(RtlInstance *rtl);
 // The pin `prefix` `suffix`, or NULL. If it is missing or differs, the run fails.
 const HwPin *hw_rtl_pin(RtlInstance *rtl, const char *prefix, const char *suffix, unsigned bits,
                         bool is_output);
+
+void hw_rtl_refuse_polling(const HwPort *port);
 
 // ---- rtl_masters.c ----
 

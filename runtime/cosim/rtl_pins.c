@@ -51,6 +51,27 @@ static const uint8_t *optional_output(RtlInstance *rtl, const char *name)
     return hw_model_pin(&rtl->model, "%s", name) ? wire(rtl, name, "", OUTPUT) : &rtl->absent;
 }
 
+// A free-running block without registers needs no slave.
+static bool bind_no_bus(RtlInstance *rtl)
+{
+    static uint8_t nothing[sizeof(uint32_t)]; // only ever read
+    static const HwPin word = {"", nothing, 32, true, true};
+    const HwInstance *instance = rtl->instance;
+    bool has_registers = false;
+    for (size_t i = 0; i < instance->registers.count; i++)
+        has_registers |= !instance->registers.fields[i].map.is_wire;
+    if (!instance->free_running || has_registers || instance->unit ||
+        hw_model_pin(&rtl->model, "s_axi_control_AWVALID"))
+        return false;
+    AxiLite *pins = &rtl->top->bus;
+    pins->is_absent = true;
+    pins->awvalid = pins->awready = pins->wvalid = pins->wready = pins->bvalid = pins->bready =
+        nothing;
+    pins->arvalid = pins->arready = pins->rvalid = pins->rready = nothing;
+    pins->rdata = &word;
+    return true;
+}
+
 static void bind_bus(RtlInstance *rtl)
 {
     const char *bus = "s_axi_control_";
@@ -74,14 +95,19 @@ static void bind_bus(RtlInstance *rtl)
     pins->rresp = pin(rtl, bus, "RRESP", 2, OUTPUT);
 }
 
+void hw_rtl_refuse_polling(const HwPort *port)
+{
+    sim_fail_at(port->instance->sim, HW_STATUS_REFUSED, NULL,
+                "the model polls %s, and RTL without hwkit's taps does not show which tries "
+                "failed",
+                port->name);
+}
+
 static void bind_polling_taps(RtlInstance *rtl, AxiStream *stream, const char *prefix)
 {
     const HwInstance *instance = rtl->instance;
     if (instance->opaque) {
-        sim_fail_at(instance->sim, HW_STATUS_REFUSED, NULL,
-                    "the model polls %s, and RTL without hwkit's taps does not show which tries "
-                    "failed",
-                    stream->port->name);
+        hw_rtl_refuse_polling(stream->port);
         return;
     }
     const char *tap = sim_format(instance->sim, "tap_%s", prefix);
@@ -114,6 +140,8 @@ static void bind_stream(RtlInstance *rtl, AxiStream *stream, HwPort *port)
     stream->data_bytes = stream->data ? stream->data->value : NULL;
     stream->valid = wire(rtl, prefix, "_TVALID", forward);
     stream->last = wire(rtl, prefix, "_TLAST", forward);
+    const HwPin *last = hw_model_pin(&rtl->model, "%s_TLAST", prefix);
+    port->lacks_last = last && last->is_absent;
     stream->ready = wire(rtl, prefix, "_TREADY", port->is_output ? INPUT : OUTPUT);
     if (port->polled)
         bind_polling_taps(rtl, stream, prefix);
@@ -150,7 +178,8 @@ bool hw_rtl_bind(RtlInstance *rtl)
     rtl->exit = optional_output(rtl, "ap_exit");
     if (rtl->exit != &rtl->absent)
         rtl->exit_status = pin(rtl, "ap_exit_status", "", 32, OUTPUT);
-    bind_bus(rtl);
+    if (!bind_no_bus(rtl))
+        bind_bus(rtl);
     bind_taps(rtl);
     hw_side_pins_bind_wires(rtl);
     hw_rtl_masters_bind(rtl);

@@ -136,7 +136,7 @@ static void compare_word(Shadow *shadow, const HwPort *port, const LogEntry *ent
                                    *difference.path ? ", field " : "",
                                    difference.path + (*difference.path == '.'), difference.expected,
                                    difference.actual));
-    else if (last != entry->last)
+    else if (last != entry->last && !port->lacks_last)
         stream_mismatch(shadow, port, entry->cycle,
                         last ? ", TLAST: model 1, RTL 0" : ", TLAST: model 0, RTL 1");
 }
@@ -299,6 +299,8 @@ static void recapture(Shadow *shadow, const char *where)
 static bool replay(HwPort *port, void *word, bool *last, bool is_try, const char *where)
 {
     Shadow *shadow = ((RtlInstance *)port->instance->level_state)->shadow;
+    if (is_try && shadow->instance->opaque)
+        hw_rtl_refuse_polling(port);
     shadow->waits_on = port;
     const LogEntry *entry = next_entry(shadow, &replay_of(shadow, port)->log, where);
     shadow->waits_on = NULL;

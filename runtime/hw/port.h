@@ -49,9 +49,10 @@ typedef struct HwPort {
     struct HwPort *peer; // NULL while the far end is the host
     size_t size;         // of a word
     bool is_output, polled;
-    bool awaited;   // its instance must be woken when the far end moves
-    bool checked;   // no transfer may take the inline path
-    unsigned stall; // percent
+    bool lacks_last; // foreign RTL has no TLAST here
+    bool awaited;    // its instance must be woken when the far end moves
+    bool checked;    // no transfer may take the inline path
+    unsigned stall;  // percent
     SimRandom stalls;
     uint64_t first_cycle; // of its first transfer
 

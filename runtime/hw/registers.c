@@ -47,6 +47,18 @@ static void list_fields(HwInstance *instance, unsigned char *state)
     }
 }
 
+// Foreign RTL may pack its registers, so one that is moved takes no more than its data.
+static void move_to_foreign_offset(HwRegisterFile *file, HwField *field)
+{
+    HwRegister *map = &field->map;
+    if (!field->design || !field->design->bus_offset)
+        return;
+    map->offset = field->design->bus_offset;
+    map->taken = map->span;
+    map->valid_offset = 0;
+    file->map_size = hw_later(file->map_size, hw_regmap_size(map->offset + map->span));
+}
+
 static bool place_fields(Simulation *sim, HwRegisterFile *file)
 {
     HwRegister *map = sim_alloc(sim, file->count * sizeof *map);
@@ -59,6 +71,7 @@ static bool place_fields(Simulation *sim, HwRegisterFile *file)
     file->map_size = hw_regmap_place(map, file->count);
     for (size_t i = 0; i < file->count; i++) {
         file->fields[i].map = map[i];
+        move_to_foreign_offset(file, &file->fields[i]);
         file->fields[i].is_window = hw_register_is_window(&map[i]) && !map[i].is_wire;
         file->fields[i].is_dense = hw_register_is_dense(&map[i]);
         file->by_address[i] = file->by_place[i] = &file->fields[i];

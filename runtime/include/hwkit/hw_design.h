@@ -50,6 +50,7 @@ typedef struct {
     void *value;
     unsigned bits;
     bool is_output;
+    bool is_absent; // from foreign RTL: nothing is behind `value`
 } HwPin;
 
 typedef struct {
@@ -72,6 +73,7 @@ typedef struct {
     size_t timed_offset;    // of a register or window in the timed state
     size_t data_bytes;      // of TDATA, if the word has side signals; otherwise 0
     const char *where;      // the line that blocks on a stream, if only one does; otherwise NULL
+    uint64_t bus_offset;    // of one that foreign RTL has elsewhere than ours would; otherwise 0
 } HwDesignPort;
 
 // Where the model of a composite has one pin of a member's top module.

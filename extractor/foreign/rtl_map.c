@@ -1,0 +1,85 @@
+#include "foreign/rtl_map.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+#define MAP_VERSION "1"
+#define NAME "[A-Za-z_][\\w$]*"
+
+// The groups of `pattern` if it matches all of `line`, or NULL.
+static char **match_line(const char *line, const char *pattern)
+{
+    g_autofree char *whole = g_strdup_printf("^%s$", pattern);
+    g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, line, 0, &match) ? g_match_info_fetch_all(match) : NULL;
+}
+
+static void add_rule(RtlMap *map, RuleKind kind, SourcePos pos, char **groups, Diags *diags)
+{
+    const char *value = groups[2];
+    MapRule rule = {kind, pos, .key = g_intern_string(groups[1])};
+    if (kind == RULE_PIN && strchr("!~", *value)) {
+        rule.inverts = true;
+        value += 1 + strspn(value + 1, " \t");
+    }
+    if ((kind == RULE_TIE || kind == RULE_REGISTER) && g_ascii_isdigit(*value))
+        rule.number = g_ascii_strtoull(value, NULL, strpbrk(value, "xX") ? 16 : 10);
+    else
+        rule.value = g_intern_string(value);
+    if (kind == RULE_PIN && g_str_has_suffix(rule.key, "*") != g_str_has_suffix(value, "*"))
+        diag_error(diags, "bad-map", pos, "both names must end in *, or neither");
+    g_ptr_array_add(map->rules, g_memdup2(&rule, sizeof rule));
+}
+
+static void read_line(RtlMap *map, const char *line, SourcePos pos, Diags *diags)
+{
+#define NUMBER "0x[0-9a-f]{1,16}|\\d{1,19}"
+    static const char *const patterns[] = {
+        [RULE_PIN] = "(" NAME "\\*?)\\s*=\\s*((?:[!~]\\s*)?" NAME "\\*?)",
+        [RULE_ABSENT] = "absent\\s+(" NAME ")",
+        [RULE_TIE] = "tie\\s+(" NAME ")\\s*=\\s*(" NUMBER ")",
+        [RULE_PARAMETER] = "parameter\\s+(" NAME ")\\s*=\\s*(\\S.*)",
+        [RULE_REGISTER] = "register\\s+(" NAME ")\\s*=\\s*(" NUMBER "|" NAME ")",
+    };
+    g_auto(GStrv) module = match_line(line, "module\\s+(?:=\\s*)?([A-Za-z_]\\w*)");
+    g_auto(GStrv) version = match_line(line, "version\\s+(\\d+)");
+    if (module)
+        map->module = g_intern_string(module[1]);
+    if (version && !g_str_equal(version[1], MAP_VERSION))
+        diag_error(diags, "bad-map", pos, "this hwkit reads version " MAP_VERSION);
+    if (module || version)
+        return;
+    for (RuleKind kind = 0; kind < G_N_ELEMENTS(patterns); kind++) {
+        g_auto(GStrv) groups = match_line(line, patterns[kind]);
+        if (groups) {
+            add_rule(map, kind, pos, groups, diags);
+            return;
+        }
+    }
+    diag_hint(diag_error(diags, "bad-map", pos, "this is not a line of a port map"),
+              "lines are `module NAME`, `OURS = THEIRS`, `absent PIN`, `tie PIN = N`, "
+              "`parameter NAME = VALUE` and `register FIELD = OFFSET`");
+}
+
+RtlMap *rtl_map_read(const char *path, const char *header, Diags *diags)
+{
+    RtlMap *map = g_new(RtlMap, 1);
+    *map = (RtlMap){.rules = g_ptr_array_new_with_free_func(g_free),
+                    .header = g_intern_string(header)};
+    g_autofree char *text = path ? file_read_users(path, diags) : NULL;
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (unsigned i = 0; lines[i]; i++) {
+        lines[i][strcspn(lines[i], "#")] = '\0';
+        if (*g_strstrip(lines[i]))
+            read_line(map, lines[i], (SourcePos){g_intern_string(path), i + 1, 1}, diags);
+    }
+    return map;
+}
+
+void rtl_map_free(RtlMap *map)
+{
+    g_ptr_array_unref(map->rules);
+    g_free(map);
+}

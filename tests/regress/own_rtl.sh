@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+source "$(dirname "$0")/../cosim/common.sh"
+cp "$root"/tests/regress/inputs/* .
+
+gain() {
+    expect "$1" cosim gain.c --rtl gain.sv --no-diagnosis "${@:2}"
+}
+
+test_mapped_ports() {
+    gain 0 --rtl-map gain.map
+    sed -e '1s/^/\xef\xbb\xbf/' -e 's/$/\r/' gain.map >saved.map
+    gain 0 --rtl-map saved.map
+    gain 2 --rtl-map gain.map -DPOLLS
+    has err "the model polls dut.in"
+    gain 2 --rtl-map gain.map -DWORD=uint8_t
+    has err "pin in_TDATA of dut has 16 bits and not 8"
+    sed -i 's/s_tdata \* /s_tdata + /' gain.sv
+    gain 1 --rtl-map gain.map
+    has err "mismatch on dut.out"
+}
+
+test_bad_maps() {
+    refused() {
+        sed "$1" gain.map >bad.map
+        gain 2 --rtl-map bad.map
+        has err "$2"
+    }
+    refused 's/= clock/= clk/' "bad.map:4:1: error: the RTL has no port 'clk'"
+    refused 's/absent out_TLAST/absent out_TVALID/' "'out_TVALID' is not optional"
+    refused 's/tie enable = 1/tie enable = 2/' "'enable' has 1 bits"
+    refused 's/^tie/bind/' "bad.map:9:1: error: this is not a line"
+    refused 's/GAIN/LOSS/' LOSS
+    refused 's/gain_stage/other/' "no module 'other'"
+    refused '/absent/d' "has no pin out_TLAST"
+}
+
+test_register_header() {
+    expect 0 extract difference.c -DREORDERED -o other
+    sed -e 's/HWKIT_TAPS/NEVER/' -e 's/s_axi_control_/s_axi_BUS1_/g' other/difference/difference.v >other.v
+    local command=(cosim difference.c --rtl other.v --no-diagnosis)
+    expect 1 "${command[@]}"
+    cp other/difference/driver/xdifference_hw.h .
+    expect 0 "${command[@]}" --rtl-registers xdifference_hw.h
+    sed -i 's/\(BITS_B_DATA *\)32/\164/' xdifference_hw.h
+    expect 2 "${command[@]}" --rtl-registers xdifference_hw.h
+    has err "'b' has 64 bits in the RTL and 32 here"
+    sed -i '/_B_DATA/d' xdifference_hw.h
+    expect 2 "${command[@]}" --rtl-registers xdifference_hw.h
+    has err "the RTL has no register 'b'"
+}
+
+test_function_unfit_for_hardware() {
+    expect 0 extract sum.c --top sum -o other
+    sed -e '1i #include <stdlib.h>' -e 's/total += values\[i\]/total += values[i] + atoi("0")/' sum.c >unfit.c
+    expect 2 check unfit.c --top sum
+    expect 0 cosim unfit.c --top sum --rtl other/sum/sum.v
+}
+
+"test_$1"
