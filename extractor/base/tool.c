@@ -131,9 +131,33 @@ void tool_run_or_die(Tool *tool)
               tool->out, tool->err);
 }
 
-bool tool_run_attached(Tool *tool)
+static volatile sig_atomic_t attached;
+
+static void pass_signal_on(int signal)
 {
-    return spawn(tool, G_SPAWN_CHILD_INHERITS_STDIN, limit_child, NULL, NULL);
+    kill(attached, signal);
+}
+
+bool tool_run_attached(Tool *tool, bool outlives)
+{
+    g_autoptr(GError) error = NULL;
+    GPid child = 0;
+    if (!g_spawn_async(tool->directory, (char **)tool->argv->pdata, tool->environment,
+                       G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                           G_SPAWN_DO_NOT_REAP_CHILD,
+                       limit_child, tool, &child, &error))
+        fatal("%s", error->message);
+    attached = child;
+    struct sigaction action = {.sa_handler = pass_signal_on, .sa_flags = SA_RESTART}, before[2];
+    sigaction(SIGINT, outlives ? &action : NULL, &before[0]);
+    sigaction(SIGTERM, outlives ? &action : NULL, &before[1]);
+    int status = 0;
+    if (waitpid(child, &status, 0) != child)
+        fatal("cannot wait for '%s'", (const char *)tool->argv->pdata[0]);
+    sigaction(SIGINT, &before[0], NULL);
+    sigaction(SIGTERM, &before[1], NULL);
+    tool_set_wait_status(tool, status);
+    return tool->status == 0;
 }
 
 void shell_append_word(GString *line, const char *word)

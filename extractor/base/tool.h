@@ -46,8 +46,9 @@ void tool_set_variable(Tool *tool, const char *name, const char *value); // NULL
 bool tool_run(Tool *tool);
 // The same for a run that only our own fault can fail: failure is fatal and shows the output.
 void tool_run_or_die(Tool *tool);
-// Runs it on our own standard input, output and error. It is killed if we are.
-bool tool_run_attached(Tool *tool);
+// Runs it on our own standard input, output and error. It is killed if we are. With
+// `outlives`, SIGINT and SIGTERM end it and not us.
+bool tool_run_attached(Tool *tool, bool outlives);
 // For a caller that has waited for it itself.
 void tool_set_wait_status(Tool *tool, int status);
 

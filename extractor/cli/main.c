@@ -76,6 +76,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     outcome_guard(output_check_report_path("--json", json_path, diags) ? json_path : NULL);
     output_check_report_path("--transfers", options.transfers_file, diags);
     output_check_report_path("--profile", options.profile_file, diags);
+    output_check_report_path("--wave", options.wave_file, diags);
+    output_check_report_path("--timeline", options.timeline_file, diags);
     output_check_report_path("--depfile", options.depfile, diags);
     ExitStatus status = STATUS_REFUSED;
     if (command && diags->error_count == 0)

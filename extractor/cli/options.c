@@ -28,9 +28,15 @@ static const char *level_of(const char *choice)
     return equals ? equals + 1 : choice;
 }
 
+bool options_draw_run(const Options *options)
+{
+    return options->wave_file || options->timeline_file;
+}
+
 bool options_write_reports(const Options *options)
 {
-    return options->transfers_file || options->profile_file || options->compile.dump_directory;
+    return options_draw_run(options) || options->transfers_file || options->profile_file ||
+           options->compile.dump_directory;
 }
 
 bool options_name_instances(const Options *options)
@@ -108,6 +114,9 @@ static void declare_options(GOptionContext *context, Options *options, unsigned 
         OPTION_VALUE("max-cycles", 0, &options->max_cycles,
                      "Cycles without progress that are a hang", "N"),
         OPTION_VALUE("transfers", 0, &options->transfers_file, "Log every port transfer", "FILE"),
+        OPTION_VALUE("wave", 0, &options->wave_file, "Write a waveform", "FILE.vcd|FILE.fst"),
+        OPTION_VALUE("timeline", 0, &options->timeline_file, "Write a timeline for Perfetto",
+                     "FILE.json"),
         OPTION_FLAG("build-only", &options->build_only, "Build the testbench and do not run it"),
         G_OPTION_ENTRY_NULL};
     const GOptionEntry levels[] = {
@@ -197,9 +206,12 @@ static void check(Options *options, unsigned groups, Diags *diags)
     check_levels(options, diags);
     if (options->testbench_arguments && !(groups & TAKES_RUN))
         diag_error(diags, "usage", nowhere, "only sim and cosim take arguments after '--'");
-    if (options->check_timed && g_strcmp0(options->transfers_file, "-") == 0)
-        diag_error(diags, "usage", nowhere,
-                   "--timed reads the log back, so --transfers must be a file");
+    if ((options->check_timed || options_draw_run(options)) &&
+        g_strcmp0(options->transfers_file, "-") == 0)
+        diag_error(diags, "usage", nowhere, "the log is read back, so --transfers must be a file");
+    if (options->wave_file &&
+        !g_regex_match_simple("\\.(vcd|fst)$", options->wave_file, G_REGEX_RAW, 0))
+        diag_error(diags, "usage", nowhere, "--wave takes a name that ends in .vcd or .fst");
     if ((options->rtl_map || options->rtl_registers) && !options->rtl_files)
         diag_error(diags, "usage", nowhere, "--rtl-map and --rtl-registers need --rtl");
     if (options->check_timed && options->rtl_files)
@@ -274,11 +286,20 @@ void options_clear(Options *options)
                       options->source.defines, options->rtl_files,
                       options->levels,         options->testbench_arguments,
                       options->command_line};
-    const char *values[] = {
-        options->source.top,       options->compile.device, options->compile.dump_directory,
-        options->output_directory, options->depfile,        options->rtl_map,
-        options->rtl_registers,    options->seed,           options->stall,
-        options->max_cycles,       options->transfers_file, options->profile_file};
+    const char *values[] = {options->source.top,
+                            options->compile.device,
+                            options->compile.dump_directory,
+                            options->output_directory,
+                            options->depfile,
+                            options->rtl_map,
+                            options->rtl_registers,
+                            options->wave_file,
+                            options->timeline_file,
+                            options->seed,
+                            options->stall,
+                            options->max_cycles,
+                            options->transfers_file,
+                            options->profile_file};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)

@@ -19,7 +19,7 @@ typedef struct {
     char **levels; // LEVEL or INSTANCE=LEVEL
     // Numbers that only the testbench reads stay text, and are NULL if not given.
     char *seed, *stall, *max_cycles;
-    char *transfers_file, *profile_file;
+    char *transfers_file, *wave_file, *timeline_file, *profile_file;
     gboolean check_timed, no_diagnosis, build_only;
     char **testbench_arguments;
     char **command_line; // all of it, as typed
@@ -53,6 +53,8 @@ const char *options_find_json(char **argv);
 void options_check_number(const char *option, const char *text, uint64_t least, uint64_t most,
                           Diags *diags);
 
+// Whether anything is to be drawn from its transfers.
+bool options_draw_run(const Options *options);
 // Whether a run would write files that tell of it alone.
 bool options_write_reports(const Options *options);
 // Whether any --level names `level`.

@@ -109,8 +109,9 @@ static char *next_line(FILE *log)
 {
     char *line = NULL;
     size_t room = 0;
-    if (log && getline(&line, &room, log) >= 0)
-        return g_strchomp(line);
+    while (log && getline(&line, &room, log) >= 0)
+        if (*line != '#')
+            return g_strchomp(line);
     free(line);
     return NULL;
 }

@@ -80,6 +80,9 @@ Tool *run_prepare(const char *program, const Options *options, RunPlan plan, con
     tool_set_variable(process, "HWKIT_SEED", options->seed);
     if (options->max_cycles)
         tool_set_variable(process, "HWKIT_PROGRESS_LIMIT", options->max_cycles);
+    g_autofree char *traced = g_strdup_printf("%u", plan.traced);
+    tool_set_variable(process, "HWKIT_TRACE", plan.is_rerun ? NULL : plan.trace);
+    tool_set_variable(process, "HWKIT_TRACED", traced);
     set_report_file(process, "HWKIT_TRANSFERS", plan.transfers);
     set_report_file(process, "HWKIT_PROFILE", plan.profile);
     return process;
@@ -103,7 +106,7 @@ Run *run_testbench(const char *program, const Options *options, RunPlan plan)
         process->reads_input = lseek(STDIN_FILENO, options->input_start, SEEK_SET) >= 0;
         tool_run(process);
     } else {
-        tool_run_attached(process);
+        tool_run_attached(process, options_draw_run(options));
     }
     return run_collect(process, work);
 }

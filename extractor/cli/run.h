@@ -11,8 +11,10 @@ typedef struct {
     bool compares;
     const char *stall;
     const char *transfers, *profile; // files, or NULL
-    bool is_rerun;                   // its output is captured, and it gets no input
-    unsigned cpu_seconds;            // a limit on a rerun, or 0
+    const char *trace;               // as HWKIT_TRACE
+    unsigned traced;
+    bool is_rerun;        // its output is captured, and it gets no input
+    unsigned cpu_seconds; // a limit on a rerun, or 0
 } RunPlan;
 
 typedef struct {

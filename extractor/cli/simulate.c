@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "cli/reruns.h"
+#include "cli/traces.h"
 
 #include <string.h>
 
@@ -41,17 +42,21 @@ static bool instances_exist(const Options *options, const Run *run, Diags *diags
 ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
 {
     BuildPlan build = {.has_rtl = options_use_level(options, "rtl"),
-                       .has_timed = options_use_level(options, "timed")};
-    build.observes = build.has_timed &&
-                     (options->transfers_file || options->profile_file || options->max_cycles);
+                       .has_timed = options_use_level(options, "timed"),
+                       .shows_signals = options->wave_file};
+    build.observes = build.has_timed && (options->transfers_file || options_draw_run(options) ||
+                                         options->profile_file || options->max_cycles);
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
     if (!program || options->build_only)
         return built(program, result);
 
     RunPlan plan = run_plan_for(options, false);
+    g_autoptr(TempDir) work = temp_dir_new();
+    traces_plan(&plan, options, work);
     g_autoptr(Run) run = run_testbench(program, options, plan);
     ExitStatus status = run_verdict(run, plan, result, diags);
+    traces_write(options, plan, status, result);
     if (status == STATUS_PASSED && !instances_exist(options, run, diags))
         return STATUS_REFUSED;
     if (run_figure(run, "overlaps") && !rerun_to_check_overlap(options, build, plan, diags))
@@ -61,7 +66,7 @@ ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
 
 ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
 {
-    BuildPlan build = {.has_rtl = true, .compares = true};
+    BuildPlan build = {.has_rtl = true, .compares = true, .shows_signals = options->wave_file};
     build.has_timed = build.observes = options->check_timed;
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
@@ -70,11 +75,10 @@ ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
 
     RunPlan plan = run_plan_for(options, true);
     g_autoptr(TempDir) work = temp_dir_new();
-    g_autofree char *own_log = g_build_filename(work, "transfers", NULL);
-    if (options->check_timed && !plan.transfers)
-        plan.transfers = own_log;
+    traces_plan(&plan, options, work);
     g_autoptr(Run) run = run_testbench(program, options, plan);
     ExitStatus status = run_verdict(run, plan, result, diags);
+    traces_write(options, plan, status, result);
     if (run_figure(run, "mismatches") && !options->no_diagnosis)
         json_object_set_new(result, "fault", json_string(rerun_to_diagnose(options, plan)));
     int signal = run->process->signal;

@@ -203,6 +203,7 @@ static CacheKey *request_key(const Build *build)
         verilate_add_tools(key);
     cache_key_add(key, settings);
     cache_key_add(key, top);
+    cache_key_add(key, plan->shows_signals ? "signals" : NULL);
     cache_key_add(key, options_name_instances(options) ? "members apart" : NULL);
     cache_key_add_all(key, (const char *const *)options->source.include_dirs);
     cache_key_add_all(key, (const char *const *)options->source.defines);

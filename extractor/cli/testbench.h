@@ -13,8 +13,9 @@ typedef enum {
 
 typedef struct {
     bool has_rtl, has_timed;
-    bool compares; // the model runs beside the hardware
-    bool observes; // timed code reports each write and counts where cycles go
+    bool compares;      // the model runs beside the hardware
+    bool observes;      // timed code reports each write and counts where cycles go
+    bool shows_signals; // the RTL keeps its inner signals
     Variant variant;
 } BuildPlan;
 

@@ -35,7 +35,8 @@ static char *make_model(const Job *job)
     g_autoptr(Verilog) generated = job->text ? verilog_from_text(job->text) : NULL;
     g_autoptr(GArray) wanted = !generated && job->kernel ? top_pins(job->kernel) : NULL;
     return verilate_model(&(ModelRequest){generated ? generated : job->build->foreign, job->module,
-                                          wanted ? job->build->map : NULL, wanted});
+                                          wanted ? job->build->map : NULL, wanted,
+                                          job->build->plan.shows_signals});
 }
 
 static char *make_glue(const Job *job)

@@ -176,6 +176,8 @@ static Tool *translator_new(const ModelRequest *model, const char *directory)
         if (rule->kind == RULE_PARAMETER)
             tool_add_printf(verilator, "-G%s=%s", rule->key, rule->value);
     }
+    if (model->shows_signals)
+        tool_add(verilator, "--public-flat-rw", NULL);
     tool_add(verilator, "--Mdir", directory, NULL);
     tool_add(verilator, "--prefix", NULL);
     tool_add_printf(verilator, "V%s", model->module);
@@ -244,7 +246,7 @@ static bool build_model(const char *directory, void *data)
     diags_print(diags, stderr);
     if (diags->error_count)
         return false;
-    g_autofree char *glue = emit_verilator_glue(model->module, pins);
+    g_autofree char *glue = emit_verilator_glue(model->module, pins, model->shows_signals);
     g_autoptr(GString) unit = g_string_new(NULL);
     size_t size = include_sources(unit, work, false);
     g_string_append(unit, glue);
@@ -278,7 +280,7 @@ char *verilate_model(const ModelRequest *model)
 {
     g_autofree char *abi = support_path("include/hwkit/hw_design.h");
     g_autoptr(GPtrArray) no_pins = model_pins("");
-    g_autofree char *glue = emit_verilator_glue(model->module, no_pins);
+    g_autofree char *glue = emit_verilator_glue(model->module, no_pins, model->shows_signals);
     g_autoptr(CacheKey) key = cache_key_new();
     verilate_add_tools(key);
     cache_key_add(key, HWKIT_VERSION);

@@ -26,6 +26,7 @@ typedef struct {
     // Of foreign Verilog, and otherwise NULL: how it differs, and the Pins that ours would have.
     const RtlMap *map;
     const GArray *wanted;
+    bool shows_signals; // keeps them all, for a waveform; it then runs more slowly
 } ModelRequest;
 
 // These give the path of a cached object, which the caller frees. A model defines

@@ -18,6 +18,8 @@ static const char model_text[] =
     "    Context context;\n"
     "    Top top{&context, \"\"};\n"
     "    uint64_t stand_ins[PIN_COUNT + 1] = {};\n"
+    "    std::deque<std::string> names;\n"
+    "    std::vector<HwPin> signals;\n"
     "    explicit Model(int seed) : context(seed) {}\n"
     "};\n"
     "void *create(int seed) { return new Model(seed); }\n"
@@ -25,6 +27,27 @@ static const char model_text[] =
     "{\n"
     "    Verilated::threadContextp(&static_cast<Model *>(model)->context);\n"
     "    delete static_cast<Model *>(model);\n"
+    "}\n";
+
+// A scope's name begins with the top module's, which the instance's is to replace.
+static const char list_signals_text[] =
+    "const HwPin *list_signals(void *model, size_t *count)\n"
+    "{\n"
+    "    Model &m = *static_cast<Model *>(model);\n"
+    "    for (const auto &[path, scope] : *m.context.scopeNameMap()) {\n"
+    "        if (!scope->varsp() || !strcmp(path, \"TOP\")) continue;\n"
+    "        const char *dot = strchr(path, '.');\n"
+    "        for (const auto &[name, var] : *scope->varsp()) {\n"
+    "            if (var.udims() || var.isParam() || var.vltype() < VLVT_UINT8 || var.vltype() > "
+    "VLVT_WDATA)\n"
+    "                continue;\n"
+    "            m.names.push_back((dot ? std::string(dot + 1) + '.' : \"\") + name);\n"
+    "            unsigned bits = std::max(var.elements(0), 1);\n"
+    "            m.signals.push_back({m.names.back().c_str(), var.datap(), bits});\n"
+    "        }\n"
+    "    }\n"
+    "    *count = m.signals.size();\n"
+    "    return m.signals.data();\n"
     "}\n";
 
 // Undoes what Verilator does to a C++ keyword and to a double underscore.
@@ -91,15 +114,18 @@ static unsigned append_list_pins(GString *out, const GPtrArray *pins)
     return count;
 }
 
-char *emit_verilator_glue(const char *module, const GPtrArray *pins)
+char *emit_verilator_glue(const char *module, const GPtrArray *pins, bool shows_signals)
 {
-    GString *out = g_string_new(NULL);
+    GString *out = g_string_new(shows_signals ? "#include <verilated_syms.h>\n" : "");
     g_string_append_printf(out, "typedef V%s Top;\nenum { PIN_COUNT = %u };\n%s", module, pins->len,
                            model_text);
     append_eval(out, pins);
     unsigned count = append_list_pins(out, pins);
-    g_string_append_printf(
-        out, "}\nextern \"C\" const HwRtl hwkit_rtl_%s = {create, eval, destroy, %u, list_pins};\n",
-        module, count);
+    g_string_append(out,
+                    shows_signals ? list_signals_text : "constexpr auto list_signals = nullptr;\n");
+    g_string_append_printf(out,
+                           "}\nextern \"C\" const HwRtl hwkit_rtl_%s = {create, eval, destroy, %u, "
+                           "list_pins, list_signals};\n",
+                           module, count);
     return g_string_free(out, FALSE);
 }

@@ -35,6 +35,7 @@ const char *hw_function_hardware(void)
 
 static void report(void)
 {
+    hw_function_rtl_end_trace(false);
     sim_result_add("launches", totals.launches);
     sim_result_add("cycles", totals.cycles);
     sim_result_add("end_time_ps", hw_run.cycle * hw_run.function->period_ps);
@@ -62,6 +63,7 @@ void hw_function_fail(HwFailure failure, const char *kind, const char *format, .
         fprintf(stderr, "repeat with: %s\n", hw_run.settings.command);
 
     int status = failure == HW_FAILURE_REFUSED ? 2 : 1;
+    hw_function_rtl_end_trace(true);
     report();
     sim_result_add("status", (uint64_t)status);
     _exit(status);

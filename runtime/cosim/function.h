@@ -80,6 +80,7 @@ bool hw_address_is_readable(uintptr_t address);
 // ---- function_rtl.c ----
 
 void hw_function_rtl_open(void);
+void hw_function_rtl_end_trace(bool failed);
 // A pin that the RTL must have. `bits` is 0 for any width.
 const HwPin *hw_function_rtl_pin(const char *name, bool is_output, unsigned bits);
 // The two halves of a cycle outside any launch.

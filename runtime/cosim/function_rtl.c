@@ -1,5 +1,6 @@
 // Drives a plain function's Verilated RTL pin by pin: ap_ctrl_hs, scalars and ap_memory.
 #include "cosim/function_buses.h"
+#include "cosim/tracer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ typedef struct {
 } Side;
 
 static struct {
+    HwTracer *tracer; // or NULL
     HwModel model;
     const HwPin *clk, *rst, *start, *done, *idle, *ready, *result, *exit, *exit_status;
     const HwPin *interrupt; // in place of the handshake, if that is in registers
@@ -287,10 +289,31 @@ static inline bool serve_memories(void)
     return any_writes;
 }
 
+static void trace(void)
+{
+    uint64_t period = hw_run.function->period_ps, edge = hw_run.cycle * period;
+    hw_tracer_sample(rtl.tracer, is_high(rtl.clk) ? edge : hw_half_cycle_before(edge, period));
+}
+
+void hw_function_rtl_end_trace(bool failed)
+{
+    if (!rtl.tracer)
+        return;
+    if (failed)
+        trace();
+    if (!hw_tracer_finish(rtl.tracer, failed))
+        fprintf(stderr, "hwkit: warning: some signals were not recorded: %m\n");
+    rtl.tracer = NULL;
+}
+
 static inline void rise(void)
 {
+    if (rtl.tracer)
+        trace();
     drive(rtl.clk, true);
     hw_model_eval(&rtl.model);
+    if (rtl.tracer)
+        trace();
     drive(rtl.clk, false);
     for (const Side *side = rtl.sides; side < rtl.sides + rtl.side_count; side++) {
         if (side->reads)
@@ -350,6 +373,7 @@ void hw_function_rtl_open(void)
         rise();
     }
     drive(rtl.rst, hw_run.function->has_top);
+    rtl.tracer = hw_tracer_new(&rtl.model, hw_run.function->name, &hw_run.settings);
 }
 
 static void offer_arguments(void)

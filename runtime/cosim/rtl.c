@@ -4,6 +4,7 @@
 #include "cosim/shadow.h"
 #include "hw/composite.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -205,6 +206,15 @@ static void check_shared_interrupt(const RtlTop *top)
                     !line);
 }
 
+static void trace(const RtlTop *top)
+{
+    const HwInstance *instance = top->first->instance;
+    SimTime edge = hw_instance_edge(instance, instance->cycle);
+    hw_tracer_sample(
+        top->tracer,
+        *top->first->clock ? edge : hw_half_cycle_before(edge, sim_clock_period(instance->clock)));
+}
+
 static void step(RtlTop *top)
 {
     const AxiLite *bus = &top->bus;
@@ -214,6 +224,8 @@ static void step(RtlTop *top)
     for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
         drive(rtl);
     clock_edge(top, 0);
+    if (top->tracer)
+        trace(top);
 
     bus_in_use |= *bus->bvalid | *bus->rvalid;
     if (bus_in_use)
@@ -224,6 +236,8 @@ static void step(RtlTop *top)
         hw_axi_lite_sample_write(top);
 
     clock_edge(top, 1);
+    if (top->tracer)
+        trace(top);
     for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
         collect(rtl);
     if (top->interrupt)
@@ -262,6 +276,15 @@ static void run(HwInstance *instance)
 
 // ---- The level ----
 
+static void finish_trace(Simulation *sim, void *arg)
+{
+    RtlTop *top = arg;
+    HwTracer *tracer = top->tracer;
+    top->tracer = NULL;
+    if (tracer && !hw_tracer_finish(tracer, sim_failed(sim)))
+        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "cannot record the signals: %s", strerror(errno));
+}
+
 // Gives the instance its model, which the first member of a composite opens for all.
 static bool open_top(RtlInstance *rtl, uint64_t power_up)
 {
@@ -280,6 +303,10 @@ static bool open_top(RtlInstance *rtl, uint64_t power_up)
     }
     top->first = top->last = rtl;
     rtl->model = top->model;
+    top->tracer = hw_tracer_new(&top->model, unit ? unit->component->obj.name : instance->name,
+                                &instance->world->settings);
+    if (top->tracer)
+        sim_on_end(instance->sim, finish_trace, top);
     top->interrupt = unit ? hw_model_pin(&top->model, "interrupt") : NULL;
     return !unit || hw_unit_view(rtl);
 }

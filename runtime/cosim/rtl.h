@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cosim/axi_master.h"
-#include "cosim/pins.h"
+#include "cosim/tracer.h"
 #include "hw/world.h"
 
 typedef struct RtlInstance RtlInstance;
@@ -63,6 +63,7 @@ typedef struct {
     HwPin *by_name;            // of a composite: its pins, which may be very many
     const HwPin *interrupt;    // of a composite
     bool failed;
+    HwTracer *tracer; // or NULL
 } RtlTop;
 
 struct RtlInstance {

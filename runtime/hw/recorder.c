@@ -83,6 +83,16 @@ static void log_record(FILE *log, const Record *record)
     }
 }
 
+static void log_note(FILE *log, const Record *record)
+{
+    const HwTransfer *transfer = &record->transfer;
+    bool is_word = transfer->kind == HW_TRANSFER_WORD_IN || transfer->kind == HW_TRANSFER_WORD_OUT;
+    const HwPort *peer = is_word ? record->instance->ports[transfer->stream].peer : NULL;
+    fprintf(log, "# at %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %s\n", transfer->time,
+            sim_clock_period(record->instance->clock), transfer->waited,
+            peer ? peer->ring.depth : 0, peer ? peer->name : "");
+}
+
 // Writes the records from before `time`.
 static void flush(HwRecorder *recorder, SimTime time)
 {
@@ -90,6 +100,8 @@ static void flush(HwRecorder *recorder, SimTime time)
     size_t done = 0;
     for (; done < recorder->count && recorder->records[done].transfer.time < time; done++) {
         const Record *record = &recorder->records[done];
+        if (recorder->log && recorder->world->settings.traced & HW_TRACE_NOTES)
+            log_note(recorder->log, record);
         if (recorder->log)
             log_record(recorder->log, record);
         if (recorder->profiling)

@@ -60,6 +60,7 @@ const char *hw_settings_read(HwSettings *settings)
         .progress_limit = DEFAULT_PROGRESS_LIMIT,
         .transfers = text_setting("HWKIT_TRANSFERS"),
         .profile = text_setting("HWKIT_PROFILE"),
+        .trace = text_setting("HWKIT_TRACE"),
         .command = text_setting("HWKIT_COMMAND"),
     };
     uint64_t cosim = 0;
@@ -72,6 +73,8 @@ const char *hw_settings_read(HwSettings *settings)
         return "HWKIT_STALL";
     if (!number_setting("HWKIT_PROGRESS_LIMIT", 1, UINT64_MAX, &settings->progress_limit))
         return "HWKIT_PROGRESS_LIMIT";
+    if (settings->trace && !number_setting("HWKIT_TRACED", 0, UINT64_MAX, &settings->traced))
+        return "HWKIT_TRACED";
     settings->cosim = cosim;
     settings->stall = (unsigned)stall;
     return NULL;

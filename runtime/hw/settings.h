@@ -2,12 +2,20 @@
 // to a file. The engine itself reads HWKIT_SEED.
 #pragma once
 
-#include "sim/result.h"
+#include "../sim/result.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef enum { HW_LEVEL_MODEL, HW_LEVEL_TIMED, HW_LEVEL_RTL } HwLevelKind;
+
+// What HWKIT_TRACED asks for, as a sum.
+enum {
+    HW_TRACE_WINDOW = 1,   // the RTL's last cycles, if the run fails (cosim/tracer.h)
+    HW_TRACE_SIGNALS = 2,  // all of its cycles
+    HW_TRACE_COVERAGE = 4, // which of its bits toggled
+    HW_TRACE_NOTES = 8,    // "# at TIME PERIOD WAITED DEPTH PEER" before each line of the log
+};
 
 typedef struct {
     const char *levels;      // HWKIT_LEVEL: "LEVEL" and "INSTANCE=LEVEL" items, parted by commas
@@ -18,6 +26,8 @@ typedef struct {
     const char *transfers;   // HWKIT_TRANSFERS: a file to append the log to, or NULL
     const char *profile;     // HWKIT_PROFILE: a file to append the profile to, or NULL
     const char *command;     // HWKIT_COMMAND: repeats this run, for messages; or NULL
+    const char *trace;       // HWKIT_TRACE: a directory for the files of signals, or NULL
+    uint64_t traced;         // HWKIT_TRACED
 } HwSettings;
 
 // Gives NULL, or the name of a variable that is malformed.

@@ -27,7 +27,7 @@ test_timeout() {
 test_resume() {
     local command=(regress "$moody" --level model --seeds 5 --stall 0 -DHANGS=3 -j1) status=0
     "$HWKIT" "${command[@]}" 2>first &
-    until grep -qs '^3 ' runs; do sleep 0.1; done
+    until grep -qs '^3 ' runs || ! kill -0 $!; do sleep 0.1; done
     expect 2 "${command[@]}"
     has err "another regression"
     kill -TERM $!

@@ -61,6 +61,8 @@ typedef struct {
     void (*destroy)(void *model);
     size_t pin_count;
     void (*list_pins)(void *model, HwPin *pins); // every pin of the top module, in any order
+    // Every signal inside it but the memories, for as long as it lives; NULL unless built for that.
+    const HwPin *(*list_signals)(void *model, size_t *count);
 } HwRtl;
 
 // ---- A component ----

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+source "$(dirname "$0")/../cosim/common.sh"
+cp "$root"/tests/regress/inputs/* .
+
+# values VCD SIGNAL prints the time and the value of each change of the first signal of that name.
+values() {
+    awk -v name="$2" '$1 == "$var" && $5 == name && !code { code = $4 }
+        /^#/ { time = substr($1, 2) }
+        /^b/ && $2 "" == code { print time, substr($1, 2) }
+        /^[01x]/ && substr($1, 2) == code { print time, substr($1, 1, 1) }' "$1"
+}
+
+test_rtl_signals() {
+    expect 0 cosim gain.c --rtl gain.sv --rtl-map gain.map --wave gain.fst
+    fst2vcd gain.fst >gain.vcd
+    [ "$(values gain.vcd m_tdata | grep -c " 0010001100100101")" = 1 ] || fail "no 3 * 2999"
+    [ "$(values gain.vcd clock | sed -n '2,3p' | xargs)" = "5000 0 10000 1" ] || fail "wrong clock"
+    expect 0 sim sum.c --top sum --level timed --wave sum.vcd
+    [ "$(values sum.vcd data | cut -d' ' -f2)" = 0000000000000111 ] || fail "no result"
+}
+
+test_window() {
+    sed -i 's/enable && /s_tdata != 1500 \&\& /' gain.sv
+    expect 1 cosim gain.c --rtl gain.sv --rtl-map gain.map --no-diagnosis
+    local cycle
+    cycle=$(sed -n 's/.*index 1500.*in cycle //p' err)
+    values hwkit-failure.vcd ap_clk >edges
+    has edges "^${cycle}0000 1"
+    has edges "^$((cycle - 900))0000 1"
+    [ "$(wc -l <edges)" -le 2048 ] || fail "the window is not bounded"
+
+    rm hwkit-failure.vcd
+    expect 0 extract sum.c --top sum -o good
+    expect 1 cosim sum.c --top sum --rtl good/sum/sum.v --max-cycles 5
+    [ "$(values hwkit-failure.vcd ap_start | tail -n 1 | cut -d' ' -f2)" = 1 ] || fail "no start"
+}
+
+test_ports_and_timeline() {
+    expect 0 sim chain.c --level timed --wave chain.vcd --timeline chain.json
+    vcd2fst chain.vcd chain.fst >out
+    [ "$(values chain.vcd count | wc -l)" = 64 ] || fail "the waveform lacks words"
+    query() {
+        jq "[.traceEvents[] | select(.name == \"$1\") | $2] | $3" chain.json
+    }
+    [ "$(query words .args.count add)" = 256 ] || fail "the timeline lacks words"
+    [ "$(query launch .dur length)" = 2 ] || fail "the timeline lacks launches"
+    [ "$(query starved .dur length)" -gt 0 ] || fail "the timeline lacks stalls"
+    [ "$(query "bursts.out to pace.in" .args.words last)" = 0 ] || fail "the FIFO does not drain"
+    expect 2 sim chain.c --wave chain.txt
+}
+
+test_interrupt() {
+    "$HWKIT" sim chain.c -DFOR_EVER --wave cut.vcd --timeline cut.json >out 2>err &
+    until grep -qs "round 100" out || ! kill -0 $!; do sleep 0.05; done
+    kill -TERM $!
+    ! wait $! || fail "an interrupted run passed"
+    vcd2fst cut.vcd cut.fst >out
+    [ "$(values cut.vcd count | wc -l)" -gt 1000 ] || fail "the waveform is too short"
+    jq -e '.traceEvents | length > 100' cut.json >out
+}
+
+"test_$1"
