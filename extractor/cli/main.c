@@ -21,6 +21,8 @@ static const Command commands[] = {
     {"check", "Report every problem and write nothing", 0, .run = command_check},
     {"synth", "Measure area and timing with Yosys and nextpnr", 0, .run = command_synth},
     {"regress", "Run tests across seeds, stall rates and parameters", .run_own = command_regress},
+    {"sweep", "Plot time against area over parameters and clocks", .run_own = command_sweep},
+    {"fifos", "Find the smallest FIFO depths that keep the throughput", .run_own = command_fifos},
     {"new", "Start a CMake project", .run_own = command_new},
 };
 

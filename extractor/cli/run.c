@@ -77,6 +77,7 @@ Tool *run_prepare(const char *program, const Options *options, RunPlan plan, con
     tool_set_variable(process, "HWKIT_LEVEL", plan.levels);
     tool_set_variable(process, "HWKIT_COSIM", plan.compares ? "1" : NULL);
     tool_set_variable(process, "HWKIT_STALL", plan.stall);
+    tool_set_variable(process, "HWKIT_DEPTHS", plan.depths);
     tool_set_variable(process, "HWKIT_SEED", options->seed);
     if (options->max_cycles)
         tool_set_variable(process, "HWKIT_PROGRESS_LIMIT", options->max_cycles);

@@ -13,6 +13,7 @@ typedef struct {
     const char *transfers, *profile; // files, or NULL
     const char *trace;               // as HWKIT_TRACE
     unsigned traced;
+    const char *depths;   // as HWKIT_DEPTHS
     bool is_rerun;        // its output is captured, and it gets no input
     unsigned cpu_seconds; // a limit on a rerun, or 0
 } RunPlan;

@@ -4,3 +4,5 @@
 #include "cli/commands.h"
 
 ExitStatus command_regress(char **argv, json_t *result, Diags *diags);
+ExitStatus command_sweep(char **argv, json_t *result, Diags *diags);
+ExitStatus command_fifos(char **argv, json_t *result, Diags *diags);

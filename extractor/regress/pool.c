@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OUTPUT_KEPT_BYTES = 8192 };
+enum { OUTPUT_KEPT_BYTES = 8192, MOST_WORKERS = 4096 };
 
 #define TIMEOUT_CHECK_SECONDS 0.1
 
@@ -128,6 +128,13 @@ static void release(Slot *slot)
         tool_free(slot->ended.process);
     }
     g_clear_pointer(&slot->work, temp_dir_free);
+}
+
+void pool_check_workers(int workers, Diags *diags)
+{
+    if (workers < 1 || workers > MOST_WORKERS)
+        diag_error(diags, "usage", (SourcePos){0}, "--jobs takes a number from 1 to %d",
+                   MOST_WORKERS);
 }
 
 bool pool_run(size_t count, PoolJobs jobs, PoolLimits limits)

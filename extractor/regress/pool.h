@@ -1,6 +1,7 @@
 // Runs many programs, a few at a time, each with its output in a file and a limit on its time.
 #pragma once
 
+#include "base/diag.h"
 #include "base/tool.h"
 
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct {
     void (*finish)(size_t index, const Ended *ended, void *data);
     void *data;
 } PoolJobs;
+
+// Reports a value of --jobs that is out of range.
+void pool_check_workers(int workers, Diags *diags);
 
 // False if the user interrupted it: the jobs under way are then killed, and not finished.
 bool pool_run(size_t count, PoolJobs jobs, PoolLimits limits);

@@ -14,7 +14,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { DEFAULT_SEEDS = 10, DEFAULT_TIMEOUT_SECONDS = 600, MOST_RUNS = 500000, MOST_WORKERS = 4096 };
+enum { DEFAULT_SEEDS = 10, DEFAULT_TIMEOUT_SECONDS = 600, MOST_RUNS = 500000 };
 
 #define DEFAULT_STALLS "0,30,80"
 #define DEFAULT_WORK "hwkit-regress"
@@ -59,8 +59,7 @@ static void check_request(const Request *request, Diags *diags)
     if (request->seeds < 0 || request->timeout < 0 || request->first_seed < 0 ||
         request->first_seed > G_MAXINT64 - request->seeds)
         diag_error(diags, "usage", nowhere, "--seeds, --first-seed or --timeout is out of range");
-    if (request->workers < 1 || request->workers > MOST_WORKERS)
-        diag_error(diags, "usage", nowhere, "--jobs takes a number from 1 to %d", MOST_WORKERS);
+    pool_check_workers(request->workers, diags);
     output_check_report_path("--junit", request->junit, diags);
 }
 

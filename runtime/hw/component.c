@@ -84,7 +84,7 @@ static void choose_level(HwInstance *instance)
                     instance->name, hw_level_name(kind), instance->type->name, hw_level_name(kind));
         return;
     }
-    if (sim_clock_period(instance->clock) < design->period_ps) {
+    if (sim_clock_period(instance->clock) < design->period_ps && !settings->any_clock) {
         sim_fail_at(
             instance->sim, HW_STATUS_REFUSED, NULL,
             "%s is clocked too fast: the period of %s is %s, and it was built for a --clock "

@@ -1,6 +1,6 @@
 // The paths of a stream that are not inline: stalls, clock crossings, probes and waking the far
 // end.
-#include "hw/instance.h"
+#include "hw/world.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -207,6 +207,11 @@ void hw_stream_connect(HwStream *from, HwStream *to, int64_t depth, const char *
     HwPort *writer = hw_port_of(from);
     HwPort *reader = hw_port_of(to);
     Simulation *sim = writer->instance->sim;
+    const HwSettings *settings = &writer->instance->world->settings;
+    if (settings->depths) {
+        sim_result_add(sim_format(sim, "fifo:%lld:%s", (long long)depth, writer->name), 1);
+        depth = (int64_t)hw_settings_depth(settings, writer->name, (uint64_t)depth);
+    }
     const char *fault = connection_fault(writer, reader, depth);
     if (fault) {
         sim_fail_at(sim, HW_STATUS_REFUSED, where, "cannot connect %s to %s: %s", writer->name,

@@ -61,6 +61,8 @@ const char *hw_settings_read(HwSettings *settings)
         .transfers = text_setting("HWKIT_TRANSFERS"),
         .profile = text_setting("HWKIT_PROFILE"),
         .trace = text_setting("HWKIT_TRACE"),
+        .depths = text_setting("HWKIT_DEPTHS"),
+        .any_clock = text_setting("HWKIT_ANY_CLOCK"),
         .command = text_setting("HWKIT_COMMAND"),
     };
     uint64_t cosim = 0;
@@ -96,4 +98,13 @@ bool hw_settings_names_member(const HwSettings *settings, const char *composite)
             return true;
     }
     return false;
+}
+
+uint64_t hw_settings_depth(const HwSettings *settings, const char *writer, uint64_t declared)
+{
+    size_t length = strlen(writer);
+    for (const char *item = settings->depths; item && (item = strchr(item, '\n'));)
+        if (strncmp(++item, writer, length) == 0 && item[length] == '=')
+            return strtoull(item + length + 1, NULL, 10);
+    return declared;
 }

@@ -28,6 +28,8 @@ typedef struct {
     const char *command;     // HWKIT_COMMAND: repeats this run, for messages; or NULL
     const char *trace;       // HWKIT_TRACE: a directory for the files of signals, or NULL
     uint64_t traced;         // HWKIT_TRACED
+    const char *depths; // HWKIT_DEPTHS: "WRITER=DEPTH" between newlines replaces a FIFO's; or NULL
+    bool any_clock;     // HWKIT_ANY_CLOCK: a block may be clocked faster than it was built for
 } HwSettings;
 
 // Gives NULL, or the name of a variable that is malformed.
@@ -37,6 +39,8 @@ HwLevelKind hw_settings_level(const HwSettings *settings, const char *instance,
                               HwLevelKind otherwise);
 // Whether it names anything inside this composite.
 bool hw_settings_names_member(const HwSettings *settings, const char *composite);
+// The depth to give the FIFO after the port `writer`.
+uint64_t hw_settings_depth(const HwSettings *settings, const char *writer, uint64_t declared);
 const char *hw_level_name(HwLevelKind level);
 
 // Results are added with sim_result_add. A testbench may hold several simulations, so the reader
@@ -49,3 +53,4 @@ const char *hw_level_name(HwLevelKind level);
 //   compared     values held against the model
 //   mismatches   failures in which the model and the RTL disagreed
 //   instance:NAME  1 for each instance, so that a mistyped `--level` can be reported
+//   fifo:DEPTH:WRITER  1 for each FIFO as declared, if HWKIT_DEPTHS is set
