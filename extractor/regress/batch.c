@@ -6,7 +6,12 @@
 
 #include <unistd.h>
 
-enum { MOST_FAILURES_SHOWN = 20, TERMINAL_PROGRESS_MS = 100, LOG_PROGRESS_MS = 5000 };
+enum {
+    GRACE_SECONDS = 5,
+    MOST_FAILURES_SHOWN = 20,
+    TERMINAL_PROGRESS_MS = 100,
+    LOG_PROGRESS_MS = 5000
+};
 
 static void target_free(void *data)
 {
@@ -225,6 +230,10 @@ static void finish_case(size_t index, const Ended *ended, void *data)
 {
     Batch *batch = data;
     Case *each = batch->cases->pdata[index];
+    if (batch->doubts_signals && ended->process->signal == SIGTERM && !pool_sleep(GRACE_SECONDS)) {
+        tool_free(ended->process);
+        return;
+    }
     json_auto_t *record = case_record(each);
     if (each->needs_command) {
         json_auto_t *result = record_command_end(record, ended);

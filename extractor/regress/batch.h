@@ -27,6 +27,7 @@ typedef struct {
     json_t *others; // an array with the records of failed builds and of baselines
     PoolLimits limits;
     FILE *journal;
+    bool doubts_signals; // Slurm may end a run just before it ends us, which is no result
     size_t ended, failed;
     gint64 began, shown; // when the runs began, and when progress was last shown
 } Batch;

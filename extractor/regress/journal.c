@@ -24,6 +24,12 @@ void journal_add(FILE *journal, const char *key, json_t *record)
         fatal("cannot write the journal: %s", g_strerror(errno));
 }
 
+void journal_add_all(FILE *journal, json_t *records)
+{
+    for (void *at = json_object_iter(records); at; at = json_object_iter_next(records, at))
+        journal_add(journal, json_object_iter_key(at), json_object_iter_value(at));
+}
+
 void journal_read(const char *path, long *offset, json_t *records)
 {
     FILE *journal = fopen(path, "re");

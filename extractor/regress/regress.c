@@ -8,13 +8,19 @@
 #include "regress/commands.h"
 #include "regress/journal.h"
 #include "regress/junit.h"
+#include "regress/slurm.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { DEFAULT_SEEDS = 10, DEFAULT_TIMEOUT_SECONDS = 600, MOST_RUNS = 500000 };
+enum {
+    DEFAULT_SEEDS = 10,
+    DEFAULT_SLURM_TASKS = 16,
+    DEFAULT_TIMEOUT_SECONDS = 600,
+    MOST_RUNS = 500000
+};
 
 #define DEFAULT_STALLS "0,30,80"
 #define DEFAULT_WORK "hwkit-regress"
@@ -30,6 +36,8 @@ typedef struct {
     int seeds, workers, timeout;
     gboolean resumes, only_baseline;
     BaselineOptions baseline;
+    SlurmOptions slurm;
+    char *slurm_task;
 } Request;
 
 static void request_clear(Request *request)
@@ -40,6 +48,8 @@ static void request_clear(Request *request)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(request->arguments);
+    g_free(request->slurm_task);
+    g_strfreev(request->slurm.options);
     g_strfreev(request->levels);
     g_strfreev(request->stalls);
 }
@@ -59,6 +69,8 @@ static void check_request(const Request *request, Diags *diags)
     if (request->seeds < 0 || request->timeout < 0 || request->first_seed < 0 ||
         request->first_seed > G_MAXINT64 - request->seeds)
         diag_error(diags, "usage", nowhere, "--seeds, --first-seed or --timeout is out of range");
+    if (request->slurm.tasks < 1)
+        diag_error(diags, "usage", nowhere, "--slurm-tasks must be at least 1");
     pool_check_workers(request->workers, diags);
     output_check_report_path("--junit", request->junit, diags);
 }
@@ -66,6 +78,7 @@ static void check_request(const Request *request, Diags *diags)
 static bool parse_request(Request *request, char **argv, Diags *diags)
 {
     *request = (Request){.first_seed = 1,
+                         .slurm.tasks = DEFAULT_SLURM_TASKS,
                          .seeds = DEFAULT_SEEDS,
                          .workers = (int)g_get_num_processors(),
                          .timeout = DEFAULT_TIMEOUT_SECONDS};
@@ -93,6 +106,11 @@ static bool parse_request(Request *request, char **argv, Diags *diags)
         OPTION_VALUE("work", 0, &request->work,
                      "For the journal and reports (default " DEFAULT_WORK ")", "DIR"),
         OPTION_VALUE("junit", 0, &request->junit, "Write JUnit XML here", "FILE"),
+        OPTION_FLAG("slurm", &request->slurm.is_wanted, "Run as a Slurm job array"),
+        OPTION_NUMBER("slurm-tasks", 0, &request->slurm.tasks, "Its tasks (default 16)"),
+        OPTION_LIST("slurm-option", 0, &request->slurm.options, "An option for sbatch", "OPTION"),
+        {"slurm-task", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &request->slurm_task, NULL,
+         NULL},
         G_OPTION_ENTRY_NULL};
     request->arguments = options_parse_own(
         argv, "[FILE...] [-- ARGUMENT...]",
@@ -178,29 +196,35 @@ static void add_cases(Batch *batch, const Request *request)
                                (unsigned)g_ascii_strtoull(*stall, NULL, 10));
 }
 
-static void open_journal(Batch *batch, const Request *request)
+// A job may have gone on after we were killed, so its journals are taken over before they go.
+static void open_journal(Batch *batch, const Request *request, const char *job_directory)
 {
     g_autofree char *path = g_build_filename(request->work, "journal", NULL);
+    if (!request->resumes)
+        unlink(path);
+    batch->journal = journal_open(path);
     if (request->resumes) {
         json_auto_t *records = json_object();
+        slurm_read_journals(job_directory, records);
+        journal_add_all(batch->journal, records);
         journal_read(path, &(long){0}, records);
         batch_adopt(batch, records);
         fprintf(stderr, "hwkit: %zu of %u runs had ended\n", batch->ended, batch->cases->len);
-    } else {
-        unlink(path);
     }
-    batch->journal = journal_open(path);
+    file_remove_tree(job_directory);
 }
 
 // False if the user interrupted it.
-static bool run_cases(Batch *batch, const GPtrArray *suite, const Request *request)
+static bool run_cases(Batch *batch, const GPtrArray *suite, const Request *request, Diags *diags)
 {
     add_targets(batch, suite, request->levels);
     if (!batch_build(batch))
         return false;
     add_cases(batch, request);
-    open_journal(batch, request);
-    bool ended = batch_run(batch);
+    g_autofree char *job_directory = g_build_filename(request->work, "hwkit-slurm", NULL);
+    open_journal(batch, request, job_directory);
+    bool ended = request->slurm.is_wanted ? slurm_run(batch, &request->slurm, job_directory, diags)
+                                          : batch_run(batch);
     batch_abandon(batch, "interrupted", "the regression was interrupted before this run ended");
     return ended;
 }
@@ -251,6 +275,8 @@ ExitStatus command_regress(char **argv, json_t *result, Diags *diags)
     g_auto(Request) request = {0};
     if (!parse_request(&request, argv, diags))
         return STATUS_REFUSED;
+    if (request.slurm_task)
+        return slurm_run_task(request.slurm_task);
     g_autoptr(GPtrArray) suite = suite_new();
     load_suite(suite, &request, diags);
     json_auto_t *baselines = baselines_read(suite, request.baseline, diags);
@@ -260,8 +286,8 @@ ExitStatus command_regress(char **argv, json_t *result, Diags *diags)
         return STATUS_REFUSED;
 
     g_autoptr(Batch) batch = batch_new((PoolLimits){request.workers, request.timeout});
-    bool ended =
-        request.only_baseline || request.baseline.updates || run_cases(batch, suite, &request);
+    bool ended = request.only_baseline || request.baseline.updates ||
+                 run_cases(batch, suite, &request, diags);
     ended = ended &&
             baselines_check(baselines, suite, request.baseline, request.workers, batch->others);
 
