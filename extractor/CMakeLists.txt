@@ -10,7 +10,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(EXTRACTOR_LIBS REQUIRED IMPORTED_TARGET glib-2.0 jansson gmp)
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c source/*.c lower/*.c ir/*.c opt/*.c schedule/*.c
-     emit/*.c synth/*.c cli/*.c foreign/*.c trace/*.c regress/*.c)
+     emit/*.c synth/*.c cli/*.c foreign/*.c trace/*.c report/*.c regress/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(hwkit_extractor STATIC ${sources} ../runtime/hw/regmap.c)
 target_include_directories(hwkit_extractor PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

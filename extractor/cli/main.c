@@ -80,6 +80,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     output_check_report_path("--profile", options.profile_file, diags);
     output_check_report_path("--wave", options.wave_file, diags);
     output_check_report_path("--timeline", options.timeline_file, diags);
+    output_check_report_path("--report", options.report_file, diags);
     output_check_report_path("--depfile", options.depfile, diags);
     ExitStatus status = STATUS_REFUSED;
     if (command && diags->error_count == 0)

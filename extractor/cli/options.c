@@ -30,7 +30,7 @@ static const char *level_of(const char *choice)
 
 bool options_draw_run(const Options *options)
 {
-    return options->wave_file || options->timeline_file;
+    return options->report_file || options->wave_file || options->timeline_file;
 }
 
 bool options_write_reports(const Options *options)
@@ -117,6 +117,7 @@ static void declare_options(GOptionContext *context, Options *options, unsigned 
         OPTION_VALUE("wave", 0, &options->wave_file, "Write a waveform", "FILE.vcd|FILE.fst"),
         OPTION_VALUE("timeline", 0, &options->timeline_file, "Write a timeline for Perfetto",
                      "FILE.json"),
+        OPTION_VALUE("report", 0, &options->report_file, "Write a page about the run", "FILE.html"),
         OPTION_FLAG("build-only", &options->build_only, "Build the testbench and do not run it"),
         G_OPTION_ENTRY_NULL};
     const GOptionEntry levels[] = {
@@ -286,20 +287,12 @@ void options_clear(Options *options)
                       options->source.defines, options->rtl_files,
                       options->levels,         options->testbench_arguments,
                       options->command_line};
-    const char *values[] = {options->source.top,
-                            options->compile.device,
-                            options->compile.dump_directory,
-                            options->output_directory,
-                            options->depfile,
-                            options->rtl_map,
-                            options->rtl_registers,
-                            options->wave_file,
-                            options->timeline_file,
-                            options->seed,
-                            options->stall,
-                            options->max_cycles,
-                            options->transfers_file,
-                            options->profile_file};
+    const char *values[] = {
+        options->source.top,       options->compile.device, options->compile.dump_directory,
+        options->output_directory, options->depfile,        options->rtl_map,
+        options->rtl_registers,    options->report_file,    options->wave_file,
+        options->timeline_file,    options->seed,           options->stall,
+        options->max_cycles,       options->transfers_file, options->profile_file};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)

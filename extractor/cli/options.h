@@ -19,7 +19,7 @@ typedef struct {
     char **levels; // LEVEL or INSTANCE=LEVEL
     // Numbers that only the testbench reads stay text, and are NULL if not given.
     char *seed, *stall, *max_cycles;
-    char *transfers_file, *wave_file, *timeline_file, *profile_file;
+    char *transfers_file, *report_file, *wave_file, *timeline_file, *profile_file;
     gboolean check_timed, no_diagnosis, build_only;
     char **testbench_arguments;
     char **command_line; // all of it, as typed

@@ -1,10 +1,12 @@
 #include "cli/run.h"
 
 #include "base/files.h"
+#include "cli/outcome.h"
 
 #include <string.h>
 #include <unistd.h>
 
+#define FAILURE_KEY "failure:"
 #define COSIM_STALL_PERCENT "30"
 
 static const SourcePos nowhere;
@@ -146,6 +148,12 @@ ExitStatus run_verdict(const Run *run, RunPlan plan, json_t *result, Diags *diag
         json_object_set_new(result, keys[i], json_integer(run_figure(run, keys[i])));
     if (plan.compares)
         json_object_set_new(result, "compared", json_integer(run_figure(run, "compared")));
+    for (void *at = json_object_iter(run->figures); at;
+         at = json_object_iter_next(run->figures, at))
+        if (g_str_has_prefix(json_object_iter_key(at), FAILURE_KEY) &&
+            !json_object_get(result, "failure"))
+            json_object_set_new(result, "failure",
+                                outcome_text(json_object_iter_key(at) + strlen(FAILURE_KEY)));
     ExitStatus status = verdict_of(run, diags);
     if (status != STATUS_PASSED || !plan.compares || run_figure(run, "compared"))
         return status;

@@ -39,11 +39,11 @@ static bool instances_exist(const Options *options, const Run *run, Diags *diags
     return diags->error_count == 0;
 }
 
-ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
+static ExitStatus simulate(const Options *options, RunPlan plan, json_t *result, Diags *diags)
 {
     BuildPlan build = {.has_rtl = options_use_level(options, "rtl"),
                        .has_timed = options_use_level(options, "timed"),
-                       .shows_signals = options->wave_file};
+                       .shows_signals = options->wave_file || options->report_file};
     build.observes = build.has_timed && (options->transfers_file || options_draw_run(options) ||
                                          options->profile_file || options->max_cycles);
     g_autofree char *program = testbench_build(options, build, diags);
@@ -51,9 +51,6 @@ ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
     if (!program || options->build_only)
         return built(program, result);
 
-    RunPlan plan = run_plan_for(options, false);
-    g_autoptr(TempDir) work = temp_dir_new();
-    traces_plan(&plan, options, work);
     g_autoptr(Run) run = run_testbench(program, options, plan);
     ExitStatus status = run_verdict(run, plan, result, diags);
     traces_write(options, plan, status, result);
@@ -64,18 +61,17 @@ ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
     return announce(status, "sim", run);
 }
 
-ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
+static ExitStatus cosimulate(const Options *options, RunPlan plan, json_t *result, Diags *diags)
 {
-    BuildPlan build = {.has_rtl = true, .compares = true, .shows_signals = options->wave_file};
+    BuildPlan build = {.has_rtl = true,
+                       .compares = true,
+                       .shows_signals = options->wave_file || options->report_file};
     build.has_timed = build.observes = options->check_timed;
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
     if (!program || options->build_only)
         return built(program, result);
 
-    RunPlan plan = run_plan_for(options, true);
-    g_autoptr(TempDir) work = temp_dir_new();
-    traces_plan(&plan, options, work);
     g_autoptr(Run) run = run_testbench(program, options, plan);
     ExitStatus status = run_verdict(run, plan, result, diags);
     traces_write(options, plan, status, result);
@@ -88,4 +84,27 @@ ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
         !rerun_at_timed_level(program, options, plan, run, diags))
         status = STATUS_FAILED;
     return announce(status, "cosim", run);
+}
+
+static ExitStatus run_and_report(const Options *options, bool is_cosim, json_t *result,
+                                 Diags *diags)
+{
+    RunPlan plan = run_plan_for(options, is_cosim);
+    g_autoptr(TempDir) work = temp_dir_new();
+    traces_plan(&plan, options, work);
+    ExitStatus status = (is_cosim ? cosimulate : simulate)(options, plan, result, diags);
+    outcome_flush(diags, result);
+    if (options->report_file)
+        traces_write_report(options, plan, status, result);
+    return status;
+}
+
+ExitStatus command_sim(const Options *options, json_t *result, Diags *diags)
+{
+    return run_and_report(options, false, result, diags);
+}
+
+ExitStatus command_cosim(const Options *options, json_t *result, Diags *diags)
+{
+    return run_and_report(options, true, result, diags);
 }

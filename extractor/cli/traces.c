@@ -1,7 +1,8 @@
 #include "cli/traces.h"
 
 #include "../../runtime/hw/settings.h"
-#include "cli/outcome.h"
+#include "cli/hardware.h"
+#include "report/report.h"
 #include "trace/signals.h"
 #include "trace/timeline.h"
 
@@ -15,6 +16,11 @@ static bool wants_fst(const Options *options)
     return options->wave_file && g_str_has_suffix(options->wave_file, ".fst");
 }
 
+static uint64_t period_of(const Options *options)
+{
+    return (uint64_t)llround(options->compile.clock_ns * 1000);
+}
+
 void traces_plan(RunPlan *plan, const Options *options, const char *work)
 {
     if (wants_fst(options))
@@ -24,6 +30,8 @@ void traces_plan(RunPlan *plan, const Options *options, const char *work)
         plan->traced |= HW_TRACE_SIGNALS;
     else if (plan->compares)
         plan->traced |= HW_TRACE_WINDOW;
+    if (options->report_file)
+        plan->traced |= HW_TRACE_COVERAGE;
     if (options_draw_run(options))
         plan->traced |= HW_TRACE_NOTES;
     g_autofree char *log = g_build_filename(work, "transfers", NULL);
@@ -63,7 +71,7 @@ static void write_window(RunPlan plan, json_t *result)
 
 void traces_write(const Options *options, RunPlan plan, ExitStatus status, json_t *result)
 {
-    uint64_t period = (uint64_t)llround(options->compile.clock_ns * 1000);
+    uint64_t period = period_of(options);
     if (options->wave_file)
         write_wave(options, plan, period);
     else if (plan.compares && status == STATUS_FAILED)
@@ -73,4 +81,22 @@ void traces_write(const Options *options, RunPlan plan, ExitStatus status, json_
         g_autofree char *json = timeline_json(timeline);
         file_replace(options->timeline_file, json);
     }
+}
+
+void traces_write_report(const Options *options, RunPlan plan, ExitStatus status, json_t *result)
+{
+    g_autoptr(Diags) reported_before = diags_new();
+    g_autoptr(Hardware) hardware = hardware_read(options, reported_before);
+    if (hardware)
+        hardware_compile(hardware, options, reported_before);
+    g_autoptr(GPtrArray) designs =
+        hardware ? g_ptr_array_ref(hardware->designs) : g_ptr_array_new();
+    g_autoptr(Timeline) timeline = timeline_read(plan.transfers, period_of(options));
+    g_autoptr(GArray) coverage = signals_coverage(plan.trace);
+    g_autoptr(GString) command = g_string_new(NULL);
+    for (char **word = options->command_line; *word; word++)
+        shell_append_word(command, *word);
+    g_autofree char *page = report_page(
+        &(Report){command->str, result, status == STATUS_PASSED, designs, timeline, coverage});
+    file_replace(options->report_file, page);
 }

@@ -12,7 +12,8 @@
 typedef struct {
     char *name;
     unsigned bits, toggled;
-    unsigned code; // in the VCD
+    bool is_counted; // `toggled` was reported
+    unsigned code;   // in the VCD
 } Signal;
 
 typedef struct {
@@ -49,8 +50,12 @@ static Source *source_open(const char *path)
         if (*line == 'v')
             g_ptr_array_add(source.signals, g_memdup2(&(Signal){g_strdup(rest + 1), .bits = number},
                                                       sizeof(Signal)));
-        else if (*line == 'c' && number < source.signals->len)
-            ((Signal *)source.signals->pdata[number])->toggled = g_ascii_strtoull(rest, NULL, 10);
+        Signal *counted =
+            *line == 'c' && number < source.signals->len ? source.signals->pdata[number] : NULL;
+        if (counted) {
+            counted->toggled = g_ascii_strtoull(rest, NULL, 10);
+            counted->is_counted = true;
+        }
     }
     rewind(source.file);
     return g_memdup2(&source, sizeof source);
@@ -88,6 +93,8 @@ GArray *signals_coverage(const char *directory)
     g_autoptr(GPtrArray) all = sorted_signals(sources);
     GArray *coverage = g_array_new(false, false, sizeof(Toggles));
     FOR_EACH (Signal, signal, all) {
+        if (!signal->is_counted)
+            continue;
         Toggles each = {g_intern_string(signal->name), signal->bits, signal->toggled};
         Toggles *last = coverage->len ? &g_array_index(coverage, Toggles, coverage->len - 1) : NULL;
         if (last && last->name == each.name)

@@ -18,6 +18,7 @@ enum {
     HANG_BASE_CYCLES = 1000000,
     HANG_CYCLES_PER_STEP = 256,
     LONGEST_PAUSE = 4,
+    FAILURE_TEXT_BYTES = 1024,
 };
 
 HwFunctionRun hw_run;
@@ -59,6 +60,14 @@ void hw_function_fail(HwFailure failure, const char *kind, const char *format, .
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
+    char text[FAILURE_TEXT_BYTES] = "";
+    snprintf(text, sizeof text, "failure:%s in launch %" PRIu64 ", cycle %" PRIu64 ": ", kind,
+             hw_run.launch, hw_run.cycle);
+    va_start(arguments, format);
+    vsnprintf(text + strlen(text), sizeof text - strlen(text), format, arguments);
+    va_end(arguments);
+    text[strcspn(text, "\n")] = '\0';
+    sim_result_add(text, 1);
     if (hw_run.settings.command && failure != HW_FAILURE_REFUSED)
         fprintf(stderr, "repeat with: %s\n", hw_run.settings.command);
 

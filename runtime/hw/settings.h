@@ -54,3 +54,4 @@ const char *hw_level_name(HwLevelKind level);
 //   mismatches   failures in which the model and the RTL disagreed
 //   instance:NAME  1 for each instance, so that a mistyped `--level` can be reported
 //   fifo:DEPTH:WRITER  1 for each FIFO as declared, if HWKIT_DEPTHS is set
+//   failure:TEXT   1 for the first line of the first failure

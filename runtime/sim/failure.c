@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 // A check in a loop can fail a million times before its process blocks.
 enum { MAX_FAILURES_PRINTED = 20 };
@@ -63,6 +64,11 @@ fail(Simulation *sim, SimEnd end, int status, const char *where, const char *for
     const char *text = message ? message : "out of memory";
     print_heading(sim, where, "error");
     fprintf(sim->log, "%s\n", text);
+    if (sim->failure_count == 1)
+        sim_result_add(sim_format(sim, "failure:%s%sat %s: %.*s", where ? where : "",
+                                  where ? ": " : "", sim_time_text(sim->queue.now).text,
+                                  (int)strcspn(text, "\n"), text),
+                       1);
     sim__end_run(sim, end, status != 0 ? status : 1, text);
     free(message);
 }

@@ -1,0 +1,28 @@
+// The sections of the page that --report writes. Each appends HTML, or nothing if it has nothing to
+// show.
+#pragma once
+
+#include "base/markup.h"
+#include "ir/ir.h"
+#include "trace/signals.h"
+#include "trace/timeline.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const char *command;
+    const json_t *result; // as --json gives it
+    bool passed;
+    const GPtrArray *designs; // of Design; empty if the C is not fit for hardware
+    const Timeline *timeline;
+    const GArray *coverage; // of Toggles
+} Report;
+
+// The whole page, which the caller frees.
+char *report_page(const Report *report);
+
+void report_diagram(GString *html, const Report *report);
+void report_source(GString *html, const Report *report);
+void report_pipelines(GString *html, const Report *report);
+void report_timeline(GString *html, const Timeline *timeline);
+void report_fifos(GString *html, const Timeline *timeline);
