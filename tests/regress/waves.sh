@@ -11,9 +11,10 @@ values() {
 }
 
 test_rtl_signals() {
-    expect 0 cosim gain.c --rtl gain.sv --rtl-map gain.map --wave gain.fst
+    expect 0 cosim gain.c --rtl gain.sv --rtl-map gain.map --stall 0 --wave gain.fst
     fst2vcd gain.fst >gain.vcd
-    [ "$(values gain.vcd m_tdata | grep -c " 0010001100100101")" = 1 ] || fail "no 3 * 2999"
+    values gain.vcd m_tdata >products
+    has products "^300[0-9]0000 0010001100100101" # 3 * 2999, some 3,000 cycles in
     [ "$(values gain.vcd clock | sed -n '2,3p' | xargs)" = "5000 0 10000 1" ] || fail "wrong clock"
     expect 0 sim sum.c --top sum --level timed --wave sum.vcd
     [ "$(values sum.vcd data | cut -d' ' -f2)" = 0000000000000111 ] || fail "no result"
