@@ -175,7 +175,7 @@ static Delay compare(const Device *device, unsigned width)
     if (device->lut_inputs < 6 || width <= 3)
         return add(device, width);
     // Those LUTs are full, so ABC often adds a level for the logic before them.
-    Delay front = then(logic(device, 6), (Delay){0, device->timing->net});
+    Delay front = then(logic(device, 6), logic(device, 4));
     return then(front, carry_chain(device, divide_up(width, 3)));
 }
 
