@@ -15,7 +15,8 @@ test_rtl_signals() {
     fst2vcd gain.fst >gain.vcd
     values gain.vcd m_tdata >products
     has products "^300[0-9]0000 0010001100100101" # 3 * 2999, some 3,000 cycles in
-    [ "$(values gain.vcd clock | sed -n '2,3p' | xargs)" = "5000 0 10000 1" ] || fail "wrong clock"
+    values gain.vcd clock | xargs >edges
+    has edges " 5000 0 10000 1 15000 0 20000 1 "
     expect 0 sim sum.c --top sum --level timed --wave sum.vcd
     [ "$(values sum.vcd data | cut -d' ' -f2)" = 0000000000000111 ] || fail "no result"
 }
