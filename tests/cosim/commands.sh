@@ -74,7 +74,7 @@ test_whole_program() {
     expect 0 cosim whole.c --top main -DN=20 --timed
     has out hi
     expect 1 cosim whole.c --top main -D N=21
-    has err "returned 252"
+    has err "returned -4"
 }
 
 test_exit_and_abort() {
