@@ -1,8 +1,8 @@
 #include "cli/hardware.h"
 
 #include "emit/verilog_pins.h"
+#include "ir/device.h"
 #include "ir/ir.h"
-#include "schedule/device.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "schedule/device.h"
+#include "ir/device.h"
 
 #include <errno.h>
 #include <string.h>

@@ -9,8 +9,8 @@
 #pragma once
 
 #include "base/each.h"
+#include "ir/device.h"
 #include "ir/kernel.h"
-#include "schedule/device.h"
 
 #include <gmp.h>
 
@@ -188,6 +188,7 @@ typedef struct {
     unsigned line, column; // of its keyword in the extracted C
     const Directive *pipeline, *flatten;
     unsigned flattened; // how many enclosing loops were merged into it
+    bool is_absorbed;   // by the loop inside it, so that this is only the way in
 } LoopFacts;
 
 struct Region {

@@ -1,7 +1,7 @@
 // Unsigned division as a unit. Pipelined, it has a step for each bit of the quotient, so a step is
 // as small as can be. Folded, it has one cycle's steps, so those are as fast as can be.
+#include "ir/delay.h"
 #include "opt/passes.h"
-#include "schedule/delay.h"
 
 typedef struct {
     Op *remainder;

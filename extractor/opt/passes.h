@@ -45,8 +45,6 @@ void inline_units(Design *design);
 void trim_sums(Design *design);
 // Splits operations that take longer than a cycle.
 void split_slow_ops(Design *design);
-// Tries flattening, windows and forwarding on each loop, and keeps what makes it faster.
-void speed_up_loops(Design *design);
 
 // absorb.c: makes `region` do the work of `next` too wherever it would have gone there.
 void absorb_region(Design *design, Region *region, const Region *next);

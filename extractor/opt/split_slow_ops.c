@@ -2,8 +2,8 @@
 // scheduler can put registers between them.
 //
 //     add:64 a, b  ->  concat(a.high + b.high + carry, a.low + b.low)
+#include "ir/delay.h"
 #include "opt/passes.h"
-#include "schedule/delay.h"
 
 static Op *split(Builder *b, Op *op);
 

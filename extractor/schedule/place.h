@@ -1,7 +1,7 @@
 // Places a region's ops in stages, for one initiation interval.
 #pragma once
 
-#include "schedule/delay.h"
+#include "ir/delay.h"
 #include "schedule/dependences.h"
 
 // Why an interval failed.

@@ -48,7 +48,8 @@ void schedule_design(Design *design, Diags *diags)
         if (outcome.misses_clock && !has_warned)
             warn_of_clock(design, outcome.slow_pos, diags);
         has_warned |= outcome.misses_clock;
-        if (region != design->boot && (region_is_loop(region) || region->loop.pos.file))
+        if (region != design->boot && !region->loop.is_absorbed &&
+            (region_is_loop(region) || region->loop.pos.file))
             note_loop(design, region, &outcome, diags);
     }
     bind_design(design);

@@ -22,6 +22,10 @@ Outcome schedule_region(Design *design, Region *region, const Drivers *drivers,
 // Schedules the bodies of the design's units, which gives their latencies.
 void schedule_units(Design *design);
 
+// speed_up_loops.c: tries flattening, windows and forwarding on each loop, and keeps what makes it
+// faster.
+void speed_up_loops(Design *design);
+
 // explain.c: fills in the outcome's account of what limits a loop.
 void explain_limit(const Region *region, Limit limit, Outcome *outcome);
 

@@ -4,7 +4,7 @@
 
 #include "base/each.h"
 #include "base/tool.h"
-#include "schedule/device.h"
+#include "ir/device.h"
 #include "synth/netlist.h"
 
 enum { LAUNCH, CAPTURE };

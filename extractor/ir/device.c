@@ -1,6 +1,6 @@
 // Delays of operations, composed from a table of each family's cells. docs/synthesis.md says how
 // the tables are checked against synthesized designs.
-#include "schedule/device.h"
+#include "ir/device.h"
 
 #include <glib.h>
 

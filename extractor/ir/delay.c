@@ -1,4 +1,4 @@
-#include "schedule/delay.h"
+#include "ir/delay.h"
 
 Drivers *drivers_new(const Design *design)
 {

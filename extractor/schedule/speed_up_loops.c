@@ -190,6 +190,13 @@ static void adopt(Design *design, Region *loop, Candidate *best)
     }
 }
 
+static void mark_absorbed(Design *design, const LoopFacts *outer)
+{
+    FOR_EACH (Region, region, design->regions)
+        if (outer->line && region->loop.line == outer->line && region->loop.column == outer->column)
+            region->loop.is_absorbed = true;
+}
+
 static double trips_of(const LoopFacts *facts)
 {
     return facts->trip_count ? (double)facts->trip_count : GUESSED_TRIPS;
@@ -212,6 +219,7 @@ static void speed_up(const Trial *trial, Region *loop)
             exchange(&best, &tried);
         else if (!keep_if_better(&best, &tried))
             break;
+        mark_absorbed(trial->design, &outer);
     }
     try_epilogues(trial, &best);
     adopt(trial->design, loop, &best);
