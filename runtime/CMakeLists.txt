@@ -1,5 +1,5 @@
 # The library that testbenches link. It needs only libc.
-file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.S hw/*.c cosim/*.c)
+file(GLOB sources CONFIGURE_DEPENDS sim/*.c sim/*.S hw/*.c cosim/*.c data/*.c)
 add_library(hwkit STATIC ${sources})
 add_library(hwkit::hwkit ALIAS hwkit)
 set_target_properties(hwkit PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -141,6 +141,7 @@ typedef enum { KERNEL_FUNCTION, KERNEL_LAUNCHED, KERNEL_FREE_RUNNING } KernelKin
 typedef struct {
     char *name;
     char *text;
+    bool is_nested; // another header includes it, and the extracted C does not
 } KernelFile;
 
 typedef struct {

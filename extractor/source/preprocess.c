@@ -64,6 +64,8 @@ static Origin origin_of(const Reader *reader, const char *path, bool is_system, 
 {
     if (g_str_equal(path, "<built-in>"))
         return (Origin){ORIGIN_COMPILER, NULL};
+    if (g_str_has_prefix(path, reader->runtime_directory) && strstr(path, "/hwkit_fixed"))
+        return (Origin){ORIGIN_SYSTEM, g_intern_static_string(FIXED_POINT_HEADER)};
     if (g_str_has_prefix(path, reader->runtime_directory) ||
         g_str_has_prefix(path, reader->support_directory))
         return (Origin){ORIGIN_RUNTIME, NULL};

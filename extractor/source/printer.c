@@ -336,7 +336,8 @@ static void put_prologue(Printer *printer, const GPtrArray *own_headers)
         put_line(printer, "#include <%s>", (const char *)header->data);
     g_list_free(headers);
     FOR_EACH (KernelFile, header, own_headers)
-        put_line(printer, "#include \"%s\"", header->name);
+        if (!header->is_nested)
+            put_line(printer, "#include \"%s\"", header->name);
     declare_implicit_functions(printer);
 }
 

@@ -18,6 +18,10 @@
 
 typedef struct Symbol Symbol;
 
+// Hardware may use this part of the runtime. It counts as a system header, so its macros stay as
+// written, until writer.c puts it beside the extracted C.
+#define FIXED_POINT_HEADER "hwkit/hwkit_fixed.h"
+
 typedef enum { ORIGIN_USER, ORIGIN_SYSTEM, ORIGIN_RUNTIME, ORIGIN_COMPILER } OriginKind;
 
 // Who wrote some text. Only the user's becomes tokens; a system header is included instead.

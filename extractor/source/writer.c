@@ -45,16 +45,23 @@ static bool expands_to_kept_tokens(const Slice *slice, GHashTable *kept)
     return g_str_has_suffix(found->str, wanted->str); // the prologue may add declarations
 }
 
-static void add_headers(const Slice *slice, Kernel *kernel)
+static void add_header(Kernel *kernel, const char *path, bool is_nested)
 {
     g_autofree char *prefix = support_path("");
+    KernelFile file = {g_path_get_basename(path), file_read(prefix, path), is_nested};
+    g_ptr_array_add(kernel->headers, g_memdup2(&file, sizeof file));
+}
+
+static void add_headers(Slice *slice, Kernel *kernel)
+{
     GList *paths = g_list_sort(g_hash_table_get_keys(slice->own_headers), (GCompareFunc)strcmp);
-    for (const GList *path = paths; path; path = path->next) {
-        KernelFile *file = g_new(KernelFile, 1);
-        *file = (KernelFile){g_path_get_basename(path->data), file_read(prefix, path->data)};
-        g_ptr_array_add(kernel->headers, file);
-    }
+    for (const GList *path = paths; path; path = path->next)
+        add_header(kernel, path->data, false);
     g_list_free(paths);
+    if (g_hash_table_remove(slice->headers, g_intern_static_string(FIXED_POINT_HEADER))) {
+        add_header(kernel, "include/" FIXED_POINT_HEADER, false);
+        add_header(kernel, "include/hwkit/hwkit_fixed_core.h", true);
+    }
 }
 
 GHashTable *slice_write(Slice *slice, Kernel *kernel)
