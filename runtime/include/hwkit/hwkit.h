@@ -8,4 +8,5 @@
 #include <hwkit/hw_memory.h>
 #include <hwkit/hw_probe.h>
 #include <hwkit/hw_stream.h>
+#include <hwkit/hw_vectors.h>
 #include <hwkit/sim.h>

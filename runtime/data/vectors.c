@@ -1,0 +1,238 @@
+#include "data/vectors.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *extensions[4];
+    bool (*read)(VectorReader *reader);
+    void (*write)(FILE *file, HwElement element, const char *values, size_t count);
+} Format;
+
+static const Format formats[] = {
+    {{".bin", ".raw"}, vector_read_raw, vector_write_raw},
+    {{".txt", ".csv", ".tsv", ".dat"}, vector_read_text, vector_write_text},
+    {{".hex", ".mem"}, vector_read_hex, vector_write_hex},
+    {{".npy"}, vector_read_npy, vector_write_npy},
+};
+
+bool vector_fail(const VectorReader *reader, const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (reader->line)
+        sim_fail_at(reader->sim, 1, reader->where, "%s:%zu: %s", reader->path, reader->line,
+                    message);
+    else
+        sim_fail_at(reader->sim, 1, reader->where, "%s: %s", reader->path, message);
+    return false;
+}
+
+static const Format *format_of(const VectorReader *reader)
+{
+    const char *extension = strrchr(reader->path, '.');
+    for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
+        for (size_t k = 0; k < 4 && formats[i].extensions[k]; k++)
+            if (strcasecmp(extension, formats[i].extensions[k]) == 0)
+                return &formats[i];
+    vector_fail(reader,
+                "the name must end in .bin, .raw, .txt, .csv, .tsv, .dat, .hex, .mem or .npy");
+    return NULL;
+}
+
+// ---- Elements ----
+
+typedef union {
+    uint64_t bits;
+    float single;
+    double real;
+} Word;
+
+long double element_value(HwElement element, const void *bytes)
+{
+    Word word = {0};
+    memcpy(&word, bytes, element.size);
+    size_t spare = 64 - 8 * element.size;
+    if (element.kind == 'f')
+        return element.size == sizeof(float) ? word.single : word.real;
+    if (element.kind == 'i')
+        return (int64_t)(word.bits << spare) >> spare;
+    return word.bits;
+}
+
+int element_digits(HwElement element)
+{
+    return element.kind != 'f' ? 20 : element.size == sizeof(float) ? 9 : 17;
+}
+
+// A float is rounded, and an integer must be exact.
+static bool element_store(HwElement element, long double number, void *bytes)
+{
+    Word word = {0};
+    if (element.kind == 'f' && element.size == sizeof(float))
+        word.single = (float)number;
+    else if (element.kind == 'f')
+        word.real = (double)number;
+    else if (number >= INT64_MIN && number <= UINT64_MAX)
+        word.bits = number < 0 ? (uint64_t)(int64_t)number : (uint64_t)number;
+    memcpy(bytes, &word, element.size);
+    long double stored = element_value(element, bytes);
+    if (element.kind == 'f')
+        return isfinite(stored) || !isfinite(number);
+    return stored == number && (element.kind != 'b' || word.bits <= 1);
+}
+
+// ---- Reading ----
+
+bool vector_take(VectorReader *reader, long double number)
+{
+    bool taken = reader->take(reader, number);
+    reader->count++;
+    return taken;
+}
+
+static bool read_bytes(VectorReader *reader)
+{
+    FILE *file = fopen(reader->path, "rb");
+    if (!file)
+        return vector_fail(reader, "%s", strerror(errno));
+    FILE *copy = open_memstream(&reader->bytes, &reader->size);
+    char block[4096];
+    for (size_t size; copy && (size = fread(block, 1, sizeof block, file));)
+        fwrite(block, 1, size, copy);
+    int error = !copy || ferror(file) || ferror(copy) ? errno : 0;
+    if (copy)
+        fclose(copy);
+    fclose(file);
+    return !error || vector_fail(reader, "%s", strerror(error));
+}
+
+static bool read_numbers(VectorReader *reader)
+{
+    const Format *format = format_of(reader);
+    bool done = format && read_bytes(reader) && format->read(reader);
+    free(reader->bytes);
+    reader->line = 0;
+    return done && (reader->count || vector_fail(reader, "it holds no numbers"));
+}
+
+typedef struct {
+    VectorReader reader;
+    char *values;
+    size_t capacity;
+} Loader;
+
+static bool store(VectorReader *reader, long double number)
+{
+    Loader *loader = (Loader *)reader;
+    HwElement element = reader->element;
+    if (reader->count == loader->capacity) {
+        char *larger = sim_alloc(reader->sim, (loader->capacity *= 2) * element.size);
+        if (!larger)
+            return false;
+        memcpy(larger, loader->values, reader->count * element.size);
+        sim_dealloc(loader->values);
+        loader->values = larger;
+    }
+    return element_store(element, number, loader->values + reader->count * element.size) ||
+           vector_fail(reader, "element %zu is %.20Lg, which does not fit %s of %zu bits",
+                       reader->count, number,
+                       element.kind == 'f'   ? "a float"
+                       : element.kind == 'i' ? "a signed integer"
+                                             : "an unsigned integer",
+                       element.kind == 'b' ? 1 : 8 * element.size);
+}
+
+void *hw_vector_load_(Simulation *sim, const char *path, HwElement element, size_t *count,
+                      const char *where)
+{
+    Loader loader = {{sim, path, where, element, .take = store}, sim_alloc(sim, element.size), 1};
+    bool done = loader.values && read_numbers(&loader.reader);
+    *count = done ? loader.reader.count : 0;
+    return done ? loader.values : NULL;
+}
+
+typedef struct {
+    VectorReader reader;
+    const char *values;
+    size_t count;
+    HwTolerance tolerance;
+    size_t wrong, first;
+    long double first_value, first_golden, largest_error;
+} Checker;
+
+static bool compare(VectorReader *reader, long double golden)
+{
+    Checker *checker = (Checker *)reader;
+    HwElement element = reader->element;
+    if (reader->count >= checker->count)
+        return true;
+    Word rounded;
+    if (element.kind == 'f' && element_store(element, golden, &rounded))
+        golden = element_value(element, &rounded);
+    long double value = element_value(element, checker->values + reader->count * element.size);
+    long double error = fabsl(value - golden);
+    HwTolerance allowed = checker->tolerance;
+    if (value == golden || (isnan(value) && isnan(golden)) ||
+        (isfinite(error) && error <= allowed.absolute + allowed.relative * fabsl(golden)))
+        return true;
+    if (!checker->wrong++) {
+        checker->first = reader->count;
+        checker->first_value = value;
+        checker->first_golden = golden;
+    }
+    checker->largest_error = fmaxl(checker->largest_error, isnan(error) ? INFINITY : error);
+    return true;
+}
+
+bool hw_vector_check_(Simulation *sim, const char *path, HwElement element, const void *values,
+                      size_t count, HwTolerance tolerance, const char *where)
+{
+    Checker checker = {
+        {sim, path, where, element, .take = compare}, values, count, .tolerance = tolerance};
+    const VectorReader *reader = &checker.reader;
+    if (!read_numbers(&checker.reader))
+        return false;
+    if (reader->count != count)
+        return vector_fail(reader, "it has %zu elements, and the result has %zu", reader->count,
+                           count);
+    int digits = element_digits(element);
+    return !checker.wrong ||
+           vector_fail(reader,
+                       "%zu of %zu elements differ, by up to %Lg; the first is element %zu, which "
+                       "is %.*Lg and should be %.*Lg",
+                       checker.wrong, count, checker.largest_error, checker.first, digits,
+                       checker.first_value, digits, checker.first_golden);
+}
+
+// ---- Writing ----
+
+bool hw_vector_save_(Simulation *sim, const char *path, HwElement element, const void *values,
+                     size_t count, const char *where)
+{
+    VectorReader target = {sim, path, .where = where};
+    const Format *format = format_of(&target);
+    char *draft = format ? sim_format(sim, "%s.%d.part", path, (int)gettid()) : NULL;
+    if (!draft)
+        return false;
+    FILE *file = fopen(draft, "wb");
+    bool done = file;
+    if (file) {
+        format->write(file, element, values, count);
+        done = !ferror(file);
+        done = fclose(file) == 0 && done && rename(draft, path) == 0;
+    }
+    if (!done) {
+        vector_fail(&target, "cannot write it: %s", strerror(errno));
+        unlink(draft);
+    }
+    sim_dealloc(draft);
+    return done;
+}

@@ -1,0 +1,229 @@
+// Decimal and hexadecimal text, as people, scripts and spreadsheets save it.
+#include "data/vectors.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t\f\v"
+
+static bool is_cell_error(const char *text)
+{
+    size_t length = strspn(text, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return strncmp(text, "#N/A", 4) == 0 ||
+           (length > 1 && (text[length] == '!' || text[length] == '?'));
+}
+
+// Gives the text without a byte-order mark, and with spaces in place of comments.
+static char *prepare(VectorReader *reader)
+{
+    char *text = reader->bytes;
+    if (strlen(text) != reader->size) {
+        vector_fail(reader, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8");
+        return NULL;
+    }
+    text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    for (char *at = text; (at = strpbrk(at, "#%/")); at++) {
+        // A spreadsheet's "5%" and "#N/A" are no comments.
+        bool is_apart = (at == text || isspace((unsigned char)at[-1])) && !is_cell_error(at);
+        char *end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+        if (end)
+            end += 2;
+        else if (*at == '/' ? at[1] == '/' : is_apart)
+            end = at + strcspn(at, "\r\n");
+        for (char *blank = at; end && blank < end; blank++)
+            *blank = strchr("\r\n", *blank) ? *blank : ' ';
+    }
+    return text;
+}
+
+static char *next_line(VectorReader *reader, char **rest)
+{
+    char *line = *rest, *end = line + strcspn(line, "\r\n");
+    if (!*line)
+        return NULL;
+    *rest = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
+    *end = '\0';
+    reader->line++;
+    return line;
+}
+
+// ---- Decimal ----
+
+// A float is rounded once, by the function for its type.
+static bool parse_number(const VectorReader *reader, const char *text, long double *number)
+{
+    char *end;
+    HwElement element = reader->element;
+    errno = 0;
+    *number = element.kind != 'f'             ? strtold(text, &end)
+              : element.size == sizeof(float) ? strtof(text, &end)
+                                              : strtod(text, &end);
+    if (errno == ERANGE)
+        *number = strtold(text, &end);
+    return end != text && !*end;
+}
+
+static bool starts_like_data(const VectorReader *reader, const char *cell)
+{
+    cell += strspn(cell, BLANKS "\"'[(");
+    char word[16] = "";
+    long double number;
+    cell += strspn(cell, "+-.");
+    sscanf(cell, "%15[A-Za-z/_0-9]", word);
+    return isdigit((unsigned char)*cell) || is_cell_error(cell) ||
+           strncmp(cell, "\u2212", 3) == 0 || strcasecmp(word, "n/a") == 0 ||
+           strcmp(word, "NA") == 0 || parse_number(reader, word, &number);
+}
+
+// A title, or the names of columns. One cell that starts like a number makes a row data, so that a
+// damaged first row is refused and not skipped.
+static bool is_heading(const VectorReader *reader, const char *line)
+{
+    for (; line; line = strpbrk(line + 1, ",;\t"))
+        if (starts_like_data(reader, line + strspn(line, ",;")))
+            return false;
+    return true;
+}
+
+// Splits off a field, without its quotes and the blanks around it.
+static char *next_field(char **rest, const char *separators)
+{
+    char *field = *rest + strspn(*rest, strchr(separators, ' ') ? BLANKS : " ");
+    char *quote = *field == '"' ? strchr(field + 1, '"') : NULL;
+    char *end = quote ? quote + 1 : field + strcspn(field, separators);
+    char *next = end + strspn(end, strchr(separators, ' ') ? BLANKS : " ");
+    *rest = next + (*next && strchr(separators, *next));
+    while (end > field && strchr(BLANKS "\"", end[-1]))
+        end--;
+    *end = '\0';
+    return field + (quote && end > field);
+}
+
+// Where semicolons or tabs part the columns, a comma is a decimal point.
+static const char *separators_of(const char *line)
+{
+    if (strchr(line, ';'))
+        return ";";
+    const char *tab = strchr(line + strspn(line, BLANKS), '\t');
+    return tab && !strstr(line, ",\t") && !strstr(line, "  ") ? "\t" : "," BLANKS;
+}
+
+// Gives the number of columns, or 0 on failure.
+static size_t read_row(VectorReader *reader, char *line)
+{
+    const char *separators = separators_of(line);
+    size_t columns = 0;
+    while (line[strspn(line, BLANKS ",;")]) {
+        char *field = next_field(&line, separators), *comma = strchr(field, ',');
+        if (comma && *separators != ',')
+            *comma = '.';
+        long double number;
+        columns++;
+        if (!*field)
+            return vector_fail(reader, "column %zu is empty", columns);
+        if (!parse_number(reader, field, &number))
+            return vector_fail(reader, "'%.40s' in column %zu is not a number", field, columns);
+        if (!vector_take(reader, number))
+            return 0;
+    }
+    return columns;
+}
+
+// Whether a row is like "-1,25" or "3": one number with a decimal comma, perhaps.
+static bool may_have_decimal_comma(const char *line)
+{
+    int length = 0;
+    sscanf(line, " %*[-+0-9]%n,%*[0-9]%n%*[-+eE0-9]%n", &length, &length, &length);
+    return length && !line[length + strspn(line + length, BLANKS)];
+}
+
+bool vector_read_text(VectorReader *reader)
+{
+    char *rest = prepare(reader);
+    if (!rest)
+        return false;
+    size_t width = 0;
+    bool is_ambiguous = reader->element.kind == 'f';
+    for (char *line; (line = next_line(reader, &rest));) {
+        if (!line[strspn(line, BLANKS ",;\"")])
+            continue;
+        if (!width && is_heading(reader, line)) {
+            is_ambiguous = reader->element.kind == 'f' && !strchr(line, ',');
+            continue;
+        }
+        is_ambiguous &= may_have_decimal_comma(line);
+        size_t columns = read_row(reader, line);
+        if (!columns)
+            return false;
+        if (width && columns != width)
+            return vector_fail(reader, "this row has %zu columns, and those before it have %zu",
+                               columns, width);
+        width = columns;
+    }
+    reader->line = 0;
+    if (is_ambiguous && width == 2)
+        return vector_fail(reader, "its commas may be decimal points or part two columns; write "
+                                   "decimal points, or name the columns in a first line");
+    return true;
+}
+
+void vector_write_text(FILE *file, HwElement element, const char *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        fprintf(file, "%.*Lg\n", element_digits(element),
+                element_value(element, values + i * element.size));
+}
+
+// ---- Hexadecimal ----
+
+static bool parse_hex(const char *word, size_t size, uint64_t *bits)
+{
+    word += strncasecmp(word, "0x", 2) == 0 ? 2 : 0;
+    if (!isxdigit((unsigned char)*word))
+        return false;
+    for (*bits = 0; *word; word++) {
+        if (*word == '_')
+            continue;
+        if (!isxdigit((unsigned char)*word) || *bits >> (8 * size - 4))
+            return false;
+        *bits =
+            *bits << 4 | (isdigit((unsigned char)*word) ? *word - '0' : tolower(*word) - 'a' + 10);
+    }
+    return true;
+}
+
+static bool read_hex_word(VectorReader *reader, const char *word)
+{
+    HwElement element = reader->element;
+    uint64_t bits;
+    if (*word == '@' && parse_hex(word + 1, sizeof bits, &bits))
+        return bits == reader->count ||
+               vector_fail(reader, "the address %s skips or repeats elements; the next is @%zx",
+                           word, reader->count);
+    if (!parse_hex(word, element.size, &bits))
+        return vector_fail(reader, "'%.40s' is not a hexadecimal number of at most %zu bits", word,
+                           8 * element.size);
+    return vector_take(reader, element_value(element, &bits));
+}
+
+bool vector_read_hex(VectorReader *reader)
+{
+    char *rest = prepare(reader);
+    for (char *line; rest && (line = next_line(reader, &rest));)
+        for (char *word; (word = strsep(&line, BLANKS ",;"));)
+            if (*word && !read_hex_word(reader, word))
+                return false;
+    return rest;
+}
+
+void vector_write_hex(FILE *file, HwElement element, const char *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, values + i * element.size, element.size);
+        fprintf(file, "%0*" PRIx64 "\n", (int)(2 * element.size), bits);
+    }
+}
