@@ -1,0 +1,55 @@
+// A streaming FFT: radix 2, with one delay line for each stage. A launch transforms `frames` frames
+// at a point a clock. Results are divided by the size, and leave in order with TLAST on each frame.
+#include "butterfly.h"
+
+#include <hwkit/hwkit.h>
+
+#ifndef LOG2_POINTS
+#define LOG2_POINTS 3 // from 1 to 10
+#endif
+
+enum { HW_OWN(points) = 1 << LOG2_POINTS };
+
+typedef struct {
+    HwComponent base;
+    uint16_t frames;
+    HW_STREAM(Iq) in, out;
+    FftPoint delays[LOG2_POINTS][HW_OWN(points) / 2];
+    Iq spectrum[HW_OWN(points)];
+} HW_SELF;
+
+static void HW_OWN(on_start)(HW_SELF *self)
+{
+#pragma HLS array_partition variable = self->delays complete dim = 1
+    const uint32_t points = HW_OWN(points), total = self->frames * points, latency = 2 * points - 1;
+    for (uint32_t step = 0; step < total + latency; step++) {
+#pragma HLS pipeline
+        Iq sample = {{.raw = 0}, {.raw = 0}};
+        if (step < total)
+            sample = hw_read(self->in);
+        FftPoint x = cfx_to(FftPoint, sample);
+        for (int stage = 0; stage < LOG2_POINTS; stage++) {
+#pragma HLS unroll
+            x = fft_stage(x, self->delays[stage], points >> (stage + 1), step);
+        }
+
+        // The stages reverse the bits of the index. Reversing them in every other frame undoes that
+        // with one buffer, since each point is written where one has just been read.
+        uint32_t index = (step + 1) % points, reversed = 0;
+        for (int bit = 0; bit < LOG2_POINTS; bit++)
+            reversed |= (index >> bit & 1) << (LOG2_POINTS - 1 - bit);
+        Iq *place = &self->spectrum[(step + 1) & points ? reversed : index];
+        Iq result = *place;
+        *place = cfx_to(Iq, x);
+        if (step >= latency)
+            hw_write_last(self->out, result, index == points - 1);
+    }
+}
+
+_Static_assert(LOG2_POINTS >= 1 && HW_OWN(points) <= (int)FFT_MAX_POINTS,
+               "LOG2_POINTS is from 1 to 10");
+HW_COMPONENT(HW_SELF, HW_ON_START(HW_OWN(on_start)), HW_IN(frames), HW_STREAM_IN(in),
+             HW_STREAM_OUT(out));
+
+#undef HW_VARIANT
+#undef LOG2_POINTS
