@@ -1,6 +1,6 @@
 // A CIC decimator with a gain of 1. It takes a sample a clock, and gives one for each 2^LOG2_RATIO.
 // That has TLAST if any of them had.
-#include "samples.h"
+#include "../samples.h"
 
 #include <hwkit/hwkit.h>
 

@@ -19,13 +19,13 @@ typedef struct {
     uint8_t shift; // from 0 to 15
     bool refused;  // `width` was above MAX_WIDTH, and nothing was done
     HW_STREAM(uint8_t) in, out;
-    uint8_t lines[WINDOW - 1][MAX_WIDTH];
+    uint8_t lines[MAX_WIDTH][WINDOW - 1];
     uint8_t window[WINDOW][WINDOW];
 } HW_SELF;
 
 static void HW_OWN(on_start)(HW_SELF *self)
 {
-#pragma HLS array_partition variable = self->lines complete dim = 1
+#pragma HLS array_partition variable = self->lines complete dim = 2
     self->refused = self->width > MAX_WIDTH;
     uint32_t pixels = self->refused ? 0 : (uint32_t)self->width * self->height;
     for (uint16_t x = 0, y = 0; pixels > 0; pixels--) {
@@ -33,9 +33,9 @@ static void HW_OWN(on_start)(HW_SELF *self)
         uint8_t pixel = hw_read(self->in);
         int32_t sum = 0;
         for (int row = 0; row < WINDOW; row++) {
-            uint8_t newest = row < WINDOW - 1 ? self->lines[row][x] : pixel;
+            uint8_t newest = row < WINDOW - 1 ? self->lines[x][row] : pixel;
             if (row > 0)
-                self->lines[row - 1][x] = newest;
+                self->lines[x][row - 1] = newest;
             for (int k = 0; k < WINDOW; k++) {
                 self->window[row][k] = k < WINDOW - 1 ? self->window[row][k + 1] : newest;
                 sum += self->weights[row][k] * self->window[row][k];

@@ -1,7 +1,7 @@
 // The cosine and sine of a phase, by CORDIC: shifts and additions that pipeline.
 #pragma once
 
-#include "samples.h"
+#include "../samples.h"
 
 enum { PHASOR_MAX_STEPS = 18 };
 

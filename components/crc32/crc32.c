@@ -1,4 +1,4 @@
-#include "bench.h"
+#include "../bench.h"
 
 #define HW_VARIANT Crc32
 #include "crc32.h"

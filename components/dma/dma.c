@@ -1,4 +1,4 @@
-#include "bench.h"
+#include "../bench.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // What the stages of every size of FFT share.
 #pragma once
 
-#include "samples.h"
+#include "../samples.h"
 
 enum { FFT_MAX_POINTS = 1024 };
 
@@ -9,6 +9,7 @@ enum { FFT_MAX_POINTS = 1024 };
 typedef FX_FIXED(19, 2, FX_RND) FftPart;
 typedef FX_COMPLEX(FftPart) FftPoint;
 typedef FX_FIXED(16, 2) FftFactor;
+typedef FX_COMPLEX(FftFactor) FftTwiddle;
 
 // exp(-2 pi i k / 1024), times 2^14
 static const struct {
@@ -118,18 +119,24 @@ static const struct {
     {-16369, -704},   {-16373, -603},   {-16376, -503},   {-16379, -402},   {-16381, -302},
     {-16383, -201},   {-16384, -101}};
 
+// exp(-pi i place / span)
+static inline FftTwiddle fft_twiddle(uint32_t place, uint32_t span)
+{
+    uint32_t k = place * (FFT_MAX_POINTS / 2 / span);
+    return (FftTwiddle){{.raw = fft_twiddles[k].re}, {.raw = fft_twiddles[k].im}};
+}
+
 // One step of a stage whose butterflies join points `span` apart, which is also its latency. In the
 // first half of a round it stores its input, and gives the differences of the round before.
 static inline __attribute__((always_inline)) FftPoint fft_stage(FftPoint x, FftPoint *delay,
+                                                                const FftTwiddle *twiddles,
                                                                 uint32_t span, uint32_t step)
 {
-    uint32_t place = step & (span - 1), k = place * (FFT_MAX_POINTS / 2 / span);
+    uint32_t place = step & (span - 1);
     FftPoint earlier = delay[place];
     bool joins = step & span;
     delay[place] = joins ? cfx_to(FftPoint, cfx_scale(cfx_sub(earlier, x), -1)) : x;
     if (joins)
         return cfx_to(FftPoint, cfx_scale(cfx_add(earlier, x), -1));
-    fx_auto twiddle = cfx_make(fx_from_raw(FftFactor, fft_twiddles[k].re),
-                               fx_from_raw(FftFactor, fft_twiddles[k].im));
-    return cfx_to(FftPoint, cfx_mul(earlier, twiddle));
+    return cfx_to(FftPoint, cfx_mul(earlier, twiddles[place]));
 }

@@ -1,4 +1,4 @@
-#include "bench.h"
+#include "../bench.h"
 
 #include <complex.h>
 #include <math.h>

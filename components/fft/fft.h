@@ -16,12 +16,23 @@ typedef struct {
     HW_STREAM(Iq) in, out;
     FftPoint delays[LOG2_POINTS][HW_OWN(points) / 2];
     Iq spectrum[HW_OWN(points)];
+    // Every stage reads a twiddle in each clock, so the first launch gives each a copy of its own.
+    FftTwiddle twiddles[LOG2_POINTS][HW_OWN(points) / 2];
+    bool has_twiddles;
 } HW_SELF;
 
 static void HW_OWN(on_start)(HW_SELF *self)
 {
 #pragma HLS array_partition variable = self->delays complete dim = 1
+#pragma HLS array_partition variable = self->twiddles complete dim = 1
     const uint32_t points = HW_OWN(points), total = self->frames * points, latency = 2 * points - 1;
+    for (int stage = 0; stage < LOG2_POINTS; stage++) {
+        uint32_t span = points >> (stage + 1);
+        for (uint32_t place = 0; !self->has_twiddles && place < span; place++)
+            self->twiddles[stage][place] = fft_twiddle(place, span);
+    }
+    self->has_twiddles = true;
+
     for (uint32_t step = 0; step < total + latency; step++) {
 #pragma HLS pipeline
         Iq sample = {{.raw = 0}, {.raw = 0}};
@@ -30,7 +41,8 @@ static void HW_OWN(on_start)(HW_SELF *self)
         FftPoint x = cfx_to(FftPoint, sample);
         for (int stage = 0; stage < LOG2_POINTS; stage++) {
 #pragma HLS unroll
-            x = fft_stage(x, self->delays[stage], points >> (stage + 1), step);
+            x = fft_stage(x, self->delays[stage], self->twiddles[stage], points >> (stage + 1),
+                          step);
         }
 
         // The stages reverse the bits of the index. Reversing them in every other frame undoes that

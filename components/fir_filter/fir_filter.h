@@ -1,5 +1,5 @@
 // A FIR filter, one sample a clock. The sum is exact, and is rounded and saturated once.
-#include "samples.h"
+#include "../samples.h"
 
 #include <hwkit/hwkit.h>
 

@@ -1,4 +1,4 @@
-#include "bench.h"
+#include "../bench.h"
 
 #define HW_VARIANT Matmul
 #include "matmul.h"

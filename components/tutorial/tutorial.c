@@ -1,19 +1,19 @@
 // A tuner: memory, DMA, mixer, FIR, DMA, memory. docs/tutorial.md walks through it.
-#include "bench.h"
-#include "cordic/phasor.h"
+#include "../bench.h"
+#include "../cordic/phasor.h"
 
 #include <math.h>
 
 #define HW_VARIANT TunerReader
 #define WORD Sample
-#include "dma/reader.h"
+#include "../dma/reader.h"
 
 #define HW_VARIANT TunerWriter
 #define WORD Sample
-#include "dma/writer.h"
+#include "../dma/writer.h"
 
 #define HW_VARIANT TunerFilter
-#include "fir_filter/fir_filter.h"
+#include "../fir_filter/fir_filter.h"
 
 typedef struct {
     HwComponent base;

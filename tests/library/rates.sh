@@ -3,6 +3,7 @@
 source "$(dirname "$0")/../cosim/common.sh"
 
 # check NAME EXTRA OPTION... allows each transfer EXTRA cycles more than it has samples.
+# A first launch also waits for its RAMs to be cleared.
 check() {
     local name=$1 extra=$2
     shift 2
@@ -17,9 +18,9 @@ check histogram 400 -DMAX_BINS=64
 check fir_filter 10 -DTAPS=128
 check cic 10 -DSTAGES=5 -DLOG2_RATIO=6
 check cordic 20 -DSTEPS=18
-check fft 2100 -DLOG2_POINTS=10
+check fft 4000 -DLOG2_POINTS=10
 check matmul 9000 -DSIZE=64
-check conv2d 20 -DMAX_WIDTH=1920
+check conv2d 2000 -DMAX_WIDTH=1920
 check crc32 5 -DWORD=uint32_t
 check dma 100 -DWORD=uint64_t
 check tutorial 100

@@ -15,7 +15,7 @@ typedef struct {
 
 uint64_t fx_overflow_total(void);
 // Fills in up to `max` lines, ordered by file and line, and gives how many there are.
-size_t fx_overflow_lines(FxOverflows *lines, size_t max);
+size_t fx_overflow_lines(FxOverflows *copies, size_t max);
 // Prints "file:line: warning: 3 fixed-point overflows" for each.
 void fx_overflow_report(FILE *stream);
 void fx_overflow_clear(void);

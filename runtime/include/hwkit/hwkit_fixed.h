@@ -135,8 +135,8 @@ enum {
 // ---- Operations that lose bits ----
 
 // Rounds toward zero, and keeps as many fraction bits as `a` has. `b` must not be zero.
-#define fx_div(a, b)                                                              \
-    HWKIT_FX_BINARY(div, a, b, hwkit_wa + !!hwkit_sb + HWKIT_FX_MAX(hwkit_fb, 0), \
+#define fx_div(a, b)                                                                   \
+    HWKIT_FX_BINARY(div, a, b, hwkit_wa + (hwkit_sb != 0) + HWKIT_FX_MAX(hwkit_fb, 0), \
                     hwkit_fa + HWKIT_FX_MAX(-hwkit_fb, 0), hwkit_sa | hwkit_sb)
 // Shifts by a count that may vary, within x's own type. Bits that leave it are dropped.
 #define fx_shl(x, count) HWKIT_FX_SHIFT(x, count, true)
@@ -254,7 +254,7 @@ typedef struct {
 #define HWKIT_FX_SET(target, source)                                                            \
     enum {                                                                                      \
         hwkit_gained = HWKIT_FX_FRACTION(target) - HWKIT_FX_FRACTION(source),                   \
-        hwkit_needed = 2 + HWKIT_FX_MAX(HWKIT_FX_WIDTH(source) + HWKIT_FX_MAX(hwkit_gained, 1), \
+        hwkit_needed = 2 + HWKIT_FX_MAX(HWKIT_FX_WIDTH(source) + HWKIT_FX_MAX(hwkit_gained, 2), \
                                         HWKIT_FX_WIDTH(target))                                 \
     };                                                                                          \
     HWKIT_FX_COUNT(                                                                             \
@@ -272,9 +272,9 @@ typedef struct {
     enum { hwkit_wr = (width), hwkit_fr = (fraction), hwkit_sr = (sign) }; \
     HWKIT_FX_TYPE(hwkit_wr, hwkit_fr, hwkit_sr) hwkit_r
 #define HWKIT_FX_FINER HWKIT_FX_MAX((int)hwkit_fa, (int)hwkit_fb)
-#define HWKIT_FX_SUM_WIDTH                                         \
-    (HWKIT_FX_MAX(hwkit_wa - hwkit_fa + (hwkit_sb && !hwkit_sa),   \
-                  hwkit_wb - hwkit_fb + (hwkit_sa && !hwkit_sb)) + \
+#define HWKIT_FX_SUM_WIDTH                                           \
+    (HWKIT_FX_MAX(hwkit_wa - hwkit_fa + (hwkit_sb - hwkit_sa > 0),   \
+                  hwkit_wb - hwkit_fb + (hwkit_sa - hwkit_sb > 0)) + \
      1 + HWKIT_FX_FINER)
 
 #define HWKIT_FX_UNARY(function, x, width, fraction, sign)                                     \
@@ -289,7 +289,7 @@ typedef struct {
         HWKIT_FX_OPERAND(a, x);                                                               \
         HWKIT_FX_OPERAND(b, y);                                                               \
         HWKIT_FX_RESULT(width, fraction, sign);                                               \
-        enum { hwkit_needed = HWKIT_FX_MAX(hwkit_wr + !hwkit_sr, hwkit_wb + 1) };             \
+        enum { hwkit_needed = HWKIT_FX_MAX(hwkit_wr + (hwkit_sr == 0), hwkit_wb + 1) };       \
         HWKIT_FX_CALL(function, hwkit_needed)(HWKIT_FX_VIEW(hwkit_r), HWKIT_FX_VIEW(hwkit_a), \
                                               HWKIT_FX_VIEW(hwkit_b));                        \
         hwkit_r;                                                                              \
@@ -335,21 +335,6 @@ typedef struct {
                                           : (v) + ((v) < 0 ? -0.5 : 0.5))
 
 #define HWKIT_FX_INLINE static inline __attribute__((always_inline, unused))
-
-// Whether dropping some bits of a number adds one to those that stay. `half` is the highest that is
-// dropped, and `rest` says whether any other is set.
-HWKIT_FX_INLINE bool hwkit_fx_rounds_up(int modes, bool negative, bool odd, bool half, bool rest)
-{
-    switch (modes & HWKIT_FX_ROUNDING) {
-    case FX_TRN_ZERO: return negative & (half | rest);
-    case FX_RND: return half;
-    case FX_RND_ZERO: return half & (rest | negative);
-    case FX_RND_MIN_INF: return half & rest;
-    case FX_RND_INF: return half & (rest | !negative);
-    case FX_RND_CONV: return half & (rest | odd);
-    default: return false;
-    }
-}
 
 HWKIT_FX_INLINE int hwkit_fx_clamp(int n, int least, int most)
 {

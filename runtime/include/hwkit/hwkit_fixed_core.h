@@ -201,15 +201,27 @@ HWKIT_FX_INLINE void FX_(shift)(HwkitFx x, unsigned count, bool is_left)
     FX_(store)(x, is_left ? FX_(wrap)(FX_LEFT_(n, steps), x) : FX_RIGHT_(n, steps));
 }
 
+// What to add to `n` so that dropping its low bits rounds as the mode says.
+HWKIT_FX_INLINE FX_INT_ FX_(bias)(FX_INT_ n, int dropped, int modes)
+{
+    FX_INT_ half = FX_LEFT_(FX_OF_(1), dropped - 1), under_half = FX_MINUS_(half, FX_OF_(1));
+    bool negative = FX_LESS_(n, FX_OF_(0)), odd = FX_LOW_(FX_RIGHT_(n, dropped)) & 1;
+    switch (modes & HWKIT_FX_ROUNDING) {
+    case FX_TRN_ZERO: return negative ? FX_PLUS_(half, under_half) : FX_OF_(0);
+    case FX_RND: return half;
+    case FX_RND_ZERO: return FX_PLUS_(under_half, FX_OF_(negative));
+    case FX_RND_MIN_INF: return under_half;
+    case FX_RND_INF: return FX_PLUS_(under_half, FX_OF_(!negative));
+    case FX_RND_CONV: return FX_PLUS_(under_half, FX_OF_(odd));
+    default: return FX_OF_(0);
+    }
+}
+
 HWKIT_FX_INLINE FX_INT_ FX_(round)(FX_INT_ n, int dropped, int modes)
 {
     if (dropped <= 0)
         return FX_LEFT_(n, -dropped);
-    FX_INT_ halves = FX_RIGHT_(n, dropped - 1), kept = FX_RIGHT_(n, dropped);
-    bool rest = !FX_EQUAL_(FX_LEFT_(halves, dropped - 1), n);
-    bool up = hwkit_fx_rounds_up(modes, FX_LESS_(n, FX_OF_(0)), FX_LOW_(kept) & 1,
-                                 FX_LOW_(halves) & 1, rest);
-    return FX_PLUS_(kept, FX_OF_(up));
+    return FX_RIGHT_(FX_PLUS_(n, FX_(bias)(n, dropped, modes)), dropped);
 }
 
 // Stores `n`, and says whether that was an overflow to count.
