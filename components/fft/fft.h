@@ -15,7 +15,7 @@ typedef struct {
     uint16_t frames;
     HW_STREAM(Iq) in, out;
     FftPoint delays[LOG2_POINTS][HW_OWN(points) / 2];
-    Iq spectrum[HW_OWN(points)];
+    Sample spectrum_re[HW_OWN(points)], spectrum_im[HW_OWN(points)];
     // Every stage reads a twiddle in each clock, so the first launch gives each a copy of its own.
     FftTwiddle twiddles[LOG2_POINTS][HW_OWN(points) / 2];
     bool has_twiddles;
@@ -50,9 +50,10 @@ static void HW_OWN(on_start)(HW_SELF *self)
         uint32_t index = (step + 1) % points, reversed = 0;
         for (int bit = 0; bit < LOG2_POINTS; bit++)
             reversed |= (index >> bit & 1) << (LOG2_POINTS - 1 - bit);
-        Iq *place = &self->spectrum[(step + 1) & points ? reversed : index];
-        Iq result = *place;
-        *place = cfx_to(Iq, x);
+        uint32_t place = (step + 1) & points ? reversed : index;
+        Iq result = {self->spectrum_re[place], self->spectrum_im[place]};
+        fx_set(self->spectrum_re[place], x.re);
+        fx_set(self->spectrum_im[place], x.im);
         if (step >= latency)
             hw_write_last(self->out, result, index == points - 1);
     }

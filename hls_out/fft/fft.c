@@ -167,7 +167,7 @@ typedef struct {
     uint16_t frames;
     HW_STREAM(Iq) in, out;
     FftPoint delays[LOG2_POINTS][Fft_points / 2];
-    Iq spectrum[Fft_points];
+    Sample spectrum_re[Fft_points], spectrum_im[Fft_points];
     // Every stage reads a twiddle in each clock, so the first launch gives each a copy of its own.
     FftTwiddle twiddles[LOG2_POINTS][Fft_points / 2];
     bool has_twiddles;
@@ -179,7 +179,6 @@ void Fft_on_start(Fft *self)
 #pragma HLS array_partition variable = self->twiddles complete dim = 1
     const uint32_t points = Fft_points, total = self->frames * points, latency = 2 * points - 1;
     for (int stage = 0; stage < LOG2_POINTS; stage++) {
-#pragma HLS unroll
         uint32_t span = points >> (stage + 1);
         for (uint32_t place = 0; !self->has_twiddles && place < span; place++)
             self->twiddles[stage][place] = fft_twiddle(place, span);
@@ -203,9 +202,10 @@ void Fft_on_start(Fft *self)
         uint32_t index = (step + 1) % points, reversed = 0;
         for (int bit = 0; bit < LOG2_POINTS; bit++)
             reversed |= (index >> bit & 1) << (LOG2_POINTS - 1 - bit);
-        Iq *place = &self->spectrum[(step + 1) & points ? reversed : index];
-        Iq result = *place;
-        *place = cfx_to(Iq, x);
+        uint32_t place = (step + 1) & points ? reversed : index;
+        Iq result = {self->spectrum_re[place], self->spectrum_im[place]};
+        fx_set(self->spectrum_re[place], x.re);
+        fx_set(self->spectrum_im[place], x.im);
         if (step >= latency)
             hw_write_last(self->out, result, index == points - 1);
     }

@@ -1278,14 +1278,22 @@ module fft_core (
     reg [31:0] twiddles_0_2;
     reg [31:0] twiddles_1_2;
     reg [31:0] twiddles_0_3;
-    reg [31:0] spectrum_0;
-    reg [31:0] spectrum_1;
-    reg [31:0] spectrum_2;
-    reg [31:0] spectrum_3;
-    reg [31:0] spectrum_4;
-    reg [31:0] spectrum_5;
-    reg [31:0] spectrum_6;
-    reg [31:0] spectrum_7;
+    reg [15:0] spectrum_re_0;
+    reg [15:0] spectrum_re_1;
+    reg [15:0] spectrum_re_2;
+    reg [15:0] spectrum_re_3;
+    reg [15:0] spectrum_re_4;
+    reg [15:0] spectrum_re_5;
+    reg [15:0] spectrum_re_6;
+    reg [15:0] spectrum_re_7;
+    reg [15:0] spectrum_im_0;
+    reg [15:0] spectrum_im_1;
+    reg [15:0] spectrum_im_2;
+    reg [15:0] spectrum_im_3;
+    reg [15:0] spectrum_im_4;
+    reg [15:0] spectrum_im_5;
+    reg [15:0] spectrum_im_6;
+    reg [15:0] spectrum_im_7;
     reg [1:0] stage;
     reg [2:0] add;
     reg [2:0] span;
@@ -1561,15 +1569,22 @@ module fft_core (
     wire and82;
     wire [2:0] reversed;
     wire result;
-    wire [31:0] result_2;
-    wire [31:0] result_3;
+    wire [15:0] result_2;
+    wire [15:0] result_3;
     wire result_4;
-    wire [31:0] result_5;
-    wire [31:0] result_6;
-    wire [31:0] result_7;
-    wire [31:0] result_8;
+    wire [15:0] result_5;
+    wire [15:0] result_6;
+    wire [15:0] result_7;
+    wire [15:0] result_8;
     wire result_9;
-    wire [31:0] result_10;
+    wire [15:0] result_10;
+    wire [15:0] result_11;
+    wire [15:0] result_12;
+    wire [15:0] result_13;
+    wire [15:0] result_14;
+    wire [15:0] result_15;
+    wire [15:0] result_16;
+    wire [15:0] result_17;
     wire [18:0] n_17;
     wire conv16;
     wire conv16_2;
@@ -1585,6 +1600,14 @@ module fft_core (
     wire cond37;
     wire [15:0] cond37_2;
     wire [15:0] cond37_3;
+    wire eq_8;
+    wire eq_9;
+    wire eq_10;
+    wire eq_11;
+    wire eq_12;
+    wire eq_13;
+    wire eq_14;
+    wire eq_15;
     wire [18:0] shr_25;
     wire conv16_4;
     wire [1:0] add_33;
@@ -1598,18 +1621,10 @@ module fft_core (
     wire cond37_4;
     wire [15:0] cond37_5;
     wire [15:0] cond37_6;
-    wire [31:0] hwkit_converted86;
-    wire eq_8;
-    wire eq_9;
-    wire eq_10;
-    wire eq_11;
-    wire eq_12;
-    wire eq_13;
-    wire eq_14;
-    wire eq_15;
-    wire cmp127;
-    wire cmp131;
-    wire [32:0] result_11;
+    wire cmp132;
+    wire [31:0] result_18;
+    wire cmp136;
+    wire [32:0] result_19;
     wire [32:0] select_14;
     wire [32:0] or_2;
     wire eq_16;
@@ -1706,14 +1721,14 @@ module fft_core (
     reg in_done;
     wire in_read;
     reg [32:0] in_word_kept;
-    reg cmp127_s1;
-    reg cmp127_s2;
-    reg cmp127_s3;
-    reg cmp127_s4;
-    reg cmp127_s5;
-    reg cmp127_s6;
-    reg cmp127_s7;
-    reg cmp127_s8;
+    reg cmp132_s1;
+    reg cmp132_s2;
+    reg cmp132_s3;
+    reg cmp132_s4;
+    reg cmp132_s5;
+    reg cmp132_s6;
+    reg cmp132_s7;
+    reg cmp132_s8;
     wire out_write;
     wire loop_3_held8;
     wire loop_3_held0;
@@ -1807,65 +1822,65 @@ module fft_core (
     reg idle;
 
     // Region start: 1 cycle // fft.h:29
-    assign not_2 = ~has_twiddles; // fft.h:32
+    assign not_2 = ~has_twiddles; // fft.h:31
     assign has_twiddles_2 = {1'b0, has_twiddles}; // fft.h:29
-    assign add_2 = has_twiddles_2 + 2'd1; // fft.h:31
+    assign add_2 = has_twiddles_2 + 2'd1; // fft.h:30
     assign select = has_twiddles ? add_2 : has_twiddles_2; // fft.h:29
 
     // Region loop: 1 cycle // fft.h:29
-    assign add_3 = {1'b0, stage}; // fft.h:31
-    assign add_4 = add_3 + 3'd1; // fft.h:31
-    assign span_2 = 3'd4 >> stage; // fft.h:31
-    assign cmp3 = span_2 == 3'd0; // fft.h:32
-    assign spec = cmp3 | loadedv; // fft.h:32
-    assign not_3 = ~spec; // fft.h:32
+    assign add_3 = {1'b0, stage}; // fft.h:30
+    assign add_4 = add_3 + 3'd1; // fft.h:30
+    assign span_2 = 3'd4 >> stage; // fft.h:30
+    assign cmp3 = span_2 == 3'd0; // fft.h:31
+    assign spec = cmp3 | loadedv; // fft.h:31
+    assign not_3 = ~spec; // fft.h:31
     assign exitcond = stage == 2'd2; // fft.h:29
     assign not_4 = ~exitcond; // fft.h:29
     assign add_5 = add_4[1:0]; // fft.h:29
     assign and_2 = spec & exitcond; // fft.h:29
     assign and_3 = spec & not_4; // fft.h:29
-    assign hwkit_w269 = twiddles_0_3[31:16]; // fft.h:37
-    assign n = twiddles_0_3[15:0]; // fft.h:37
+    assign hwkit_w269 = twiddles_0_3[31:16]; // fft.h:36
+    assign n = twiddles_0_3[15:0]; // fft.h:36
 
-    // Region block: 6 cycles // fft.h:32
+    // Region block: 6 cycles // fft.h:31
     // Stage 0
-    assign div_2 = {5'd0, span}; // fft.h:32
+    assign div_2 = {5'd0, span}; // fft.h:31
     // Stage 5
-    assign div_3 = hw_div_20x8_folded_0_result[8:0]; // fft.h:32
+    assign div_3 = hw_div_20x8_folded_0_result[8:0]; // fft.h:31
 
-    // Region loop_2: 3 cycles, a new iteration every 1 // fft.h:32
+    // Region loop_2: 3 cycles, a new iteration every 1 // fft.h:31
     // Stage 0
-    assign arrayidx7 = {stage_2, 2'd0}; // fft.h:33
-    assign arrayidx7_2 = place[3:0]; // fft.h:33
-    assign arrayidx7_3 = arrayidx7 + arrayidx7_2; // fft.h:33
+    assign arrayidx7 = {stage_2, 2'd0}; // fft.h:32
+    assign arrayidx7_2 = place[3:0]; // fft.h:32
+    assign arrayidx7_3 = arrayidx7 + arrayidx7_2; // fft.h:32
     assign k = place[8:0]; // butterfly.h:125
     assign k_2 = {7'd0, div}; // butterfly.h:125
     assign k_3 = {7'd0, k}; // butterfly.h:125
-    assign arrayidx7_4 = arrayidx7_3[3:2]; // fft.h:33
-    assign arrayidx7_5 = arrayidx7_3[1:0]; // fft.h:33
-    assign eq = arrayidx7_4 == 2'd0; // fft.h:33
-    assign eq_2 = arrayidx7_5 == 2'd0; // fft.h:33
-    assign and_4 = eq & eq_2; // fft.h:33
-    assign eq_3 = arrayidx7_5 == 2'd1; // fft.h:33
-    assign and_5 = eq & eq_3; // fft.h:33
-    assign eq_4 = arrayidx7_5 == 2'd2; // fft.h:33
-    assign and_6 = eq & eq_4; // fft.h:33
-    assign eq_5 = arrayidx7_5 == 2'd3; // fft.h:33
-    assign and_7 = eq & eq_5; // fft.h:33
-    assign eq_6 = arrayidx7_4 == 2'd1; // fft.h:33
-    assign and_8 = eq_2 & eq_6; // fft.h:33
-    assign and_9 = eq_3 & eq_6; // fft.h:33
-    assign eq_7 = arrayidx7_4 == 2'd2; // fft.h:33
-    assign and_10 = eq_2 & eq_7; // fft.h:33
-    assign place_2 = place + 32'd1; // fft.h:32
-    assign exitcond_2 = {29'd0, span}; // fft.h:32
-    assign exitcond_3 = place_2 == exitcond_2; // fft.h:32
-    assign not_5 = ~exitcond_3; // fft.h:32
+    assign arrayidx7_4 = arrayidx7_3[3:2]; // fft.h:32
+    assign arrayidx7_5 = arrayidx7_3[1:0]; // fft.h:32
+    assign eq = arrayidx7_4 == 2'd0; // fft.h:32
+    assign eq_2 = arrayidx7_5 == 2'd0; // fft.h:32
+    assign and_4 = eq & eq_2; // fft.h:32
+    assign eq_3 = arrayidx7_5 == 2'd1; // fft.h:32
+    assign and_5 = eq & eq_3; // fft.h:32
+    assign eq_4 = arrayidx7_5 == 2'd2; // fft.h:32
+    assign and_6 = eq & eq_4; // fft.h:32
+    assign eq_5 = arrayidx7_5 == 2'd3; // fft.h:32
+    assign and_7 = eq & eq_5; // fft.h:32
+    assign eq_6 = arrayidx7_4 == 2'd1; // fft.h:32
+    assign and_8 = eq_2 & eq_6; // fft.h:32
+    assign and_9 = eq_3 & eq_6; // fft.h:32
+    assign eq_7 = arrayidx7_4 == 2'd2; // fft.h:32
+    assign and_10 = eq_2 & eq_7; // fft.h:32
+    assign place_2 = place + 32'd1; // fft.h:31
+    assign exitcond_2 = {29'd0, span}; // fft.h:31
+    assign exitcond_3 = place_2 == exitcond_2; // fft.h:31
+    assign not_5 = ~exitcond_3; // fft.h:31
     assign exitcond_4 = add == 3'd3; // fft.h:29
     assign not_6 = ~exitcond_4; // fft.h:29
     assign add_6 = add[1:0]; // fft.h:29
     assign and_11 = exitcond_3 & not_6; // fft.h:29
-    assign and_12 = exitcond_3 & exitcond_4; // fft.h:37
+    assign and_12 = exitcond_3 & exitcond_4; // fft.h:36
     // Stage 1
     assign k_4 = hw_mul_16x16_16_0_result[8:0]; // butterfly.h:125
     assign k_5 = {k_4, 1'b0}; // butterfly.h:126
@@ -1873,25 +1888,25 @@ module fft_core (
     // Stage 2
     assign retval = {fft_twiddles_q1, fft_twiddles_q0}; // butterfly.h:126
     assign select_2 = and_10_s2 ? retval : twiddles_0_3; // fft.h:24
-    assign hwkit_w269_2 = select_2[31:16]; // fft.h:37
-    assign n_2 = select_2[15:0]; // fft.h:37
+    assign hwkit_w269_2 = select_2[31:16]; // fft.h:36
+    assign n_2 = select_2[15:0]; // fft.h:36
 
-    // Region loop_3: 9 cycles, a new iteration every 1 // fft.h:37
+    // Region loop_3: 9 cycles, a new iteration every 1 // fft.h:36
     // Stage 0
-    assign cmp17 = {total, 3'd0}; // fft.h:40
-    assign cmp17_2 = {13'd0, cmp17}; // fft.h:40
-    assign cmp17_3 = step < cmp17_2; // fft.h:40
-    assign in = in_word[31:0]; // fft.h:41
-    assign sample = cmp17_3 ? in : 32'd0; // fft.h:41
-    assign n_3 = sample[15:0]; // fft.h:42
-    assign shr_3 = {n_3, 2'd0}; // fft.h:42
-    assign hwkit_w = sample[31:16]; // fft.h:42
+    assign cmp17 = {total, 3'd0}; // fft.h:39
+    assign cmp17_2 = {13'd0, cmp17}; // fft.h:39
+    assign cmp17_3 = step < cmp17_2; // fft.h:39
+    assign in = in_word[31:0]; // fft.h:40
+    assign sample = cmp17_3 ? in : 32'd0; // fft.h:40
+    assign n_3 = sample[15:0]; // fft.h:41
+    assign shr_3 = {n_3, 2'd0}; // fft.h:41
+    assign hwkit_w = sample[31:16]; // fft.h:41
     assign place_3 = step[1:0]; // butterfly.h:135
     assign step_2 = step[0]; // butterfly.h:136
     assign step_3 = step[1]; // butterfly.h:136
-    assign hwkit_converted_2 = {{14{shr_3[17]}}, shr_3}; // fft.h:42
-    assign hwkit_converted_3 = {hwkit_w, 2'd0}; // fft.h:42
-    assign hwkit_converted_4 = {hwkit_converted_3, hwkit_converted_2}; // fft.h:42
+    assign hwkit_converted_2 = {{14{shr_3[17]}}, shr_3}; // fft.h:41
+    assign hwkit_converted_3 = {hwkit_w, 2'd0}; // fft.h:41
+    assign hwkit_converted_4 = {hwkit_converted_3, hwkit_converted_2}; // fft.h:41
     assign select_6 = step_2 ? twiddles_1 : twiddles_0; // butterfly.h:141
     assign select_7 = step_2 ? twiddles_3 : twiddles_2; // butterfly.h:141
     assign select_8 = step_3 ? select_7 : select_6; // butterfly.h:141
@@ -1904,40 +1919,40 @@ module fft_core (
     assign select_11 = step_2 ? twiddles_1_2 : twiddles_0_2; // butterfly.h:141
     assign hwkit_w269_4 = select_11[31:16]; // butterfly.h:141
     assign n_11 = select_11[15:0]; // butterfly.h:141
-    assign add71 = step + 32'd1; // fft.h:51
-    assign rem = add71[2:0]; // fft.h:51
-    assign rev = add71[0]; // fft.h:53
-    assign rev_2 = add71[1]; // fft.h:53
-    assign rev_3 = add71[2]; // fft.h:53
-    assign rev_4 = {rev_2, rev_3}; // fft.h:53
-    assign rev_5 = {rev, rev_4}; // fft.h:53
-    assign and82 = add71[3]; // fft.h:54
-    assign reversed = and82 ? rev_5 : rem; // fft.h:54
-    assign result = reversed[0]; // fft.h:55
-    assign result_4 = reversed[1]; // fft.h:55
-    assign result_9 = reversed[2]; // fft.h:55
-    assign eq_8 = reversed == 3'd0; // fft.h:56
-    assign eq_9 = reversed == 3'd1; // fft.h:56
-    assign eq_10 = reversed == 3'd2; // fft.h:56
-    assign eq_11 = reversed == 3'd3; // fft.h:56
-    assign eq_12 = reversed == 3'd4; // fft.h:56
-    assign eq_13 = reversed == 3'd5; // fft.h:56
-    assign eq_14 = reversed == 3'd6; // fft.h:56
-    assign eq_15 = reversed == 3'd7; // fft.h:56
-    assign cmp127 = 32'd14 < step; // fft.h:57
-    assign cmp131 = rem == 3'd7; // fft.h:58
-    assign select_14 = cmp131 ? 33'h100000000 : 33'd0; // fft.h:58
+    assign add71 = step + 32'd1; // fft.h:50
+    assign rem = add71[2:0]; // fft.h:50
+    assign rev = add71[0]; // fft.h:52
+    assign rev_2 = add71[1]; // fft.h:52
+    assign rev_3 = add71[2]; // fft.h:52
+    assign rev_4 = {rev_2, rev_3}; // fft.h:52
+    assign rev_5 = {rev, rev_4}; // fft.h:52
+    assign and82 = add71[3]; // fft.h:53
+    assign reversed = and82 ? rev_5 : rem; // fft.h:53
+    assign result = reversed[0]; // fft.h:54
+    assign result_4 = reversed[1]; // fft.h:54
+    assign result_9 = reversed[2]; // fft.h:54
+    assign eq_8 = reversed == 3'd0; // fft.h:55
+    assign eq_9 = reversed == 3'd1; // fft.h:55
+    assign eq_10 = reversed == 3'd2; // fft.h:55
+    assign eq_11 = reversed == 3'd3; // fft.h:55
+    assign eq_12 = reversed == 3'd4; // fft.h:55
+    assign eq_13 = reversed == 3'd5; // fft.h:55
+    assign eq_14 = reversed == 3'd6; // fft.h:55
+    assign eq_15 = reversed == 3'd7; // fft.h:55
+    assign cmp132 = 32'd14 < step; // fft.h:57
+    assign cmp136 = rem == 3'd7; // fft.h:58
+    assign select_14 = cmp136 ? 33'h100000000 : 33'd0; // fft.h:58
     assign eq_16 = place_3 == 2'd0; // butterfly.h:138
     assign eq_17 = place_3 == 2'd1; // butterfly.h:138
     assign eq_18 = place_3 == 2'd2; // butterfly.h:138
     assign eq_19 = place_3 == 2'd3; // butterfly.h:138
     assign not_7 = ~step_2; // butterfly.h:138
-    assign exitcond385 = {1'b0, total}; // fft.h:37
-    assign exitcond385_2 = exitcond385 + 17'd1; // fft.h:37
-    assign exitcond385_3 = {exitcond385_2, 3'd6}; // fft.h:37
-    assign exitcond385_4 = {12'd0, exitcond385_3}; // fft.h:37
-    assign exitcond385_5 = step == exitcond385_4; // fft.h:37
-    assign not_8 = ~exitcond385_5; // fft.h:37
+    assign exitcond385 = {1'b0, total}; // fft.h:36
+    assign exitcond385_2 = exitcond385 + 17'd1; // fft.h:36
+    assign exitcond385_3 = {exitcond385_2, 3'd6}; // fft.h:36
+    assign exitcond385_4 = {12'd0, exitcond385_3}; // fft.h:36
+    assign exitcond385_5 = step == exitcond385_4; // fft.h:36
+    assign not_8 = ~exitcond385_5; // fft.h:36
     // Stage 1
     assign select_3 = step_2_s1 ? delays_1 : delays_0_2; // butterfly.h:136
     assign select_4 = step_2_s1 ? delays_3 : delays_2; // butterfly.h:136
@@ -1970,7 +1985,7 @@ module fft_core (
     assign hwkit_w_3 = {{2{hwkit_w_2[17]}}, hwkit_w_2}; // butterfly.h:140
     assign add_13 = sub_3 + hwkit_w_3; // butterfly.h:140
     assign shr_10 = add_13[19:1]; // butterfly.h:140
-    assign retval_2 = {shr_10, n_9}; // fft.h:45
+    assign retval_2 = {shr_10, n_9}; // fft.h:44
     // Stage 2
     assign mul_3 = hw_mul_25x18_43_0_result[32:0]; // butterfly.h:141
     assign mul_6 = hw_mul_25x18_43_1_result[32:0]; // butterfly.h:141
@@ -1983,8 +1998,8 @@ module fft_core (
     assign add_8 = mul_8 + 33'h2000; // butterfly.h:141
     assign add_9 = mul_7 + add_8; // butterfly.h:141
     assign shr_6 = add_9[32:14]; // butterfly.h:141
-    assign retval_3 = {shr_6, n_6}; // fft.h:45
-    assign retval_4 = and1_s2 ? retval_2_s2 : retval_3; // fft.h:45
+    assign retval_3 = {shr_6, n_6}; // fft.h:44
+    assign retval_4 = and1_s2 ? retval_2_s2 : retval_3; // fft.h:44
     assign n_13 = and1_s2 ? shr_9_s2 : shr_5; // butterfly.h:138
     assign shr_14 = and1_s2 ? shr_10_s2 : shr_6; // butterfly.h:138
     // Stage 3
@@ -2013,7 +2028,7 @@ module fft_core (
     assign n_14 = {{13{shr_16[18]}}, shr_16}; // butterfly.h:140
     assign add_20 = sub_12 + add_18; // butterfly.h:140
     assign shr_17 = add_20[19:1]; // butterfly.h:140
-    assign retval_5 = {shr_17, n_14}; // fft.h:45
+    assign retval_5 = {shr_17, n_14}; // fft.h:44
     // Stage 4
     assign mul_11 = hw_mul_25x18_43_4_result[32:0]; // butterfly.h:141
     assign mul_14 = hw_mul_25x18_43_5_result[32:0]; // butterfly.h:141
@@ -2026,8 +2041,8 @@ module fft_core (
     assign add_15 = mul_16 + 33'h2000; // butterfly.h:141
     assign add_16 = mul_15 + add_15; // butterfly.h:141
     assign shr_13 = add_16[32:14]; // butterfly.h:141
-    assign retval_6 = {shr_13, n_12}; // fft.h:45
-    assign retval_7 = step_3_s4 ? retval_5_s4 : retval_6; // fft.h:45
+    assign retval_6 = {shr_13, n_12}; // fft.h:44
+    assign retval_7 = step_3_s4 ? retval_5_s4 : retval_6; // fft.h:44
     assign n_16 = step_3_s4 ? shr_16_s4 : shr_12; // butterfly.h:138
     assign shr_21 = step_3_s4 ? shr_17_s4 : shr_13; // butterfly.h:138
     // Stage 5
@@ -2054,7 +2069,7 @@ module fft_core (
     assign shr_23 = add_26[19:1]; // butterfly.h:140
     assign add_27 = sub_19 + add_25; // butterfly.h:140
     assign shr_24 = add_27[19:1]; // butterfly.h:140
-    assign conv16 = add_26[3]; // fft.h:56
+    assign conv16 = add_26[3]; // fft.h:55
     // Stage 6
     assign mul_19 = hw_mul_25x18_43_8_result[32:0]; // butterfly.h:141
     assign mul_22 = hw_mul_25x18_43_9_result[32:0]; // butterfly.h:141
@@ -2066,24 +2081,24 @@ module fft_core (
     assign add_22 = mul_24 + 33'h2000; // butterfly.h:141
     assign add_23 = mul_23 + add_22; // butterfly.h:141
     assign shr_20 = add_23[32:14]; // butterfly.h:141
-    assign n_17 = step_2_s6 ? shr_23_s6 : shr_19; // fft.h:56
-    assign conv16_2 = add_21[16]; // fft.h:56
-    assign conv16_3 = step_2_s6 ? conv16_s6 : conv16_2; // fft.h:56
-    assign add_28 = {1'b0, conv16_3}; // fft.h:56
-    assign add_29 = add_28 + 2'd1; // fft.h:56
+    assign n_17 = step_2_s6 ? shr_23_s6 : shr_19; // fft.h:55
+    assign conv16_2 = add_21[16]; // fft.h:55
+    assign conv16_3 = step_2_s6 ? conv16_s6 : conv16_2; // fft.h:55
+    assign add_28 = {1'b0, conv16_3}; // fft.h:55
+    assign add_29 = add_28 + 2'd1; // fft.h:55
     assign shr_25 = step_2_s6 ? shr_24_s6 : shr_20; // fft.h:56
     assign conv16_4 = shr_25[2]; // fft.h:56
     assign add_33 = {1'b0, conv16_4}; // fft.h:56
     assign add_34 = add_33 + 2'd1; // fft.h:56
     // Stage 7
-    assign add_30 = {{1{n_17_s7[18]}}, n_17_s7}; // fft.h:56
-    assign add_31 = {18'd0, add_29_s7}; // fft.h:56
-    assign add_32 = add_30 + add_31; // fft.h:56
-    assign retval_8 = add_32[19:2]; // fft.h:56
-    assign least = $signed(retval_8) < $signed(18'h38000); // fft.h:56
-    assign least_2 = least ? 18'h38000 : retval_8; // fft.h:56
-    assign cond37 = $signed(least_2) < $signed(18'h7fff); // fft.h:56
-    assign cond37_2 = least_2[15:0]; // fft.h:56
+    assign add_30 = {{1{n_17_s7[18]}}, n_17_s7}; // fft.h:55
+    assign add_31 = {18'd0, add_29_s7}; // fft.h:55
+    assign add_32 = add_30 + add_31; // fft.h:55
+    assign retval_8 = add_32[19:2]; // fft.h:55
+    assign least = $signed(retval_8) < $signed(18'h38000); // fft.h:55
+    assign least_2 = least ? 18'h38000 : retval_8; // fft.h:55
+    assign cond37 = $signed(least_2) < $signed(18'h7fff); // fft.h:55
+    assign cond37_2 = least_2[15:0]; // fft.h:55
     assign add_35 = {{1{shr_25_s7[18]}}, shr_25_s7}; // fft.h:56
     assign add_36 = {18'd0, add_34_s7}; // fft.h:56
     assign add_37 = add_35 + add_36; // fft.h:56
@@ -2093,24 +2108,31 @@ module fft_core (
     assign cond37_4 = $signed(least_4) < $signed(18'h7fff); // fft.h:56
     assign cond37_5 = least_4[15:0]; // fft.h:56
     // Stage 8
-    assign result_2 = result_s8 ? spectrum_1 : spectrum_0; // fft.h:55
-    assign result_3 = result_s8 ? spectrum_3 : spectrum_2; // fft.h:55
-    assign result_5 = result_4_s8 ? result_3 : result_2; // fft.h:55
-    assign result_6 = result_s8 ? spectrum_5 : spectrum_4; // fft.h:55
-    assign result_7 = result_s8 ? spectrum_7 : spectrum_6; // fft.h:55
-    assign result_8 = result_4_s8 ? result_7 : result_6; // fft.h:55
-    assign result_10 = result_9_s8 ? result_8 : result_5; // fft.h:55
-    assign cond37_3 = cond37_s8 ? cond37_2_s8 : 16'h7fff; // fft.h:56
+    assign result_2 = result_s8 ? spectrum_re_1 : spectrum_re_0; // fft.h:54
+    assign result_3 = result_s8 ? spectrum_re_3 : spectrum_re_2; // fft.h:54
+    assign result_5 = result_4_s8 ? result_3 : result_2; // fft.h:54
+    assign result_6 = result_s8 ? spectrum_re_5 : spectrum_re_4; // fft.h:54
+    assign result_7 = result_s8 ? spectrum_re_7 : spectrum_re_6; // fft.h:54
+    assign result_8 = result_4_s8 ? result_7 : result_6; // fft.h:54
+    assign result_10 = result_9_s8 ? result_8 : result_5; // fft.h:54
+    assign result_11 = result_s8 ? spectrum_im_1 : spectrum_im_0; // fft.h:54
+    assign result_12 = result_s8 ? spectrum_im_3 : spectrum_im_2; // fft.h:54
+    assign result_13 = result_4_s8 ? result_12 : result_11; // fft.h:54
+    assign result_14 = result_s8 ? spectrum_im_5 : spectrum_im_4; // fft.h:54
+    assign result_15 = result_s8 ? spectrum_im_7 : spectrum_im_6; // fft.h:54
+    assign result_16 = result_4_s8 ? result_15 : result_14; // fft.h:54
+    assign result_17 = result_9_s8 ? result_16 : result_13; // fft.h:54
+    assign cond37_3 = cond37_s8 ? cond37_2_s8 : 16'h7fff; // fft.h:55
     assign cond37_6 = cond37_4_s8 ? cond37_5_s8 : 16'h7fff; // fft.h:56
-    assign hwkit_converted86 = {cond37_6, cond37_3}; // fft.h:56
-    assign result_11 = {1'b0, result_10}; // fft.h:58
-    assign or_2 = result_11 | select_14_s8; // fft.h:58
-    assign in_read = loop_3_in0 & cmp17_3 & !in_done; // fft.h:41
+    assign result_18 = {result_17, result_10}; // fft.h:54
+    assign result_19 = {1'b0, result_18}; // fft.h:58
+    assign or_2 = result_19 | select_14_s8; // fft.h:58
+    assign in_read = loop_3_in0 & cmp17_3 & !in_done; // fft.h:40
     always @(posedge ap_clk) in_done <= !ap_rst & !loop_3_leaves0 & (in_done | in_read & in_TVALID);
     always @(posedge ap_clk) if (!in_done) in_word_kept <= {in_TLAST, in_TDATA};
     assign in_word = in_done ? in_word_kept : {in_TLAST, in_TDATA};
-    assign out_write = loop_3_in8 & cmp127_s8; // fft.h:58
-    assign loop_3_held8 = loop_3_in8 & cmp127_s8 & !out_TREADY;
+    assign out_write = loop_3_in8 & cmp132_s8; // fft.h:58
+    assign loop_3_held8 = loop_3_in8 & cmp132_s8 & !out_TREADY;
     assign loop_3_leaves8 = loop_3_in8 & !loop_3_held8;
     assign loop_3_leaves7 = loop_3_in7 & !loop_3_held8;
     assign loop_3_leaves6 = loop_3_in6 & !loop_3_held8;
@@ -2142,22 +2164,38 @@ module fft_core (
         else if (loop_2_in2 & and_9_s2) twiddles_1_2 <= retval;
         if (ap_rst) twiddles_0_3 <= 32'd0;
         else if (loop_2_in2 & and_10_s2) twiddles_0_3 <= retval;
-        if (ap_rst) spectrum_0 <= 32'd0;
-        else if (loop_3_leaves8 & eq_8_s8) spectrum_0 <= hwkit_converted86;
-        if (ap_rst) spectrum_1 <= 32'd0;
-        else if (loop_3_leaves8 & eq_9_s8) spectrum_1 <= hwkit_converted86;
-        if (ap_rst) spectrum_2 <= 32'd0;
-        else if (loop_3_leaves8 & eq_10_s8) spectrum_2 <= hwkit_converted86;
-        if (ap_rst) spectrum_3 <= 32'd0;
-        else if (loop_3_leaves8 & eq_11_s8) spectrum_3 <= hwkit_converted86;
-        if (ap_rst) spectrum_4 <= 32'd0;
-        else if (loop_3_leaves8 & eq_12_s8) spectrum_4 <= hwkit_converted86;
-        if (ap_rst) spectrum_5 <= 32'd0;
-        else if (loop_3_leaves8 & eq_13_s8) spectrum_5 <= hwkit_converted86;
-        if (ap_rst) spectrum_6 <= 32'd0;
-        else if (loop_3_leaves8 & eq_14_s8) spectrum_6 <= hwkit_converted86;
-        if (ap_rst) spectrum_7 <= 32'd0;
-        else if (loop_3_leaves8 & eq_15_s8) spectrum_7 <= hwkit_converted86;
+        if (ap_rst) spectrum_re_0 <= 16'd0;
+        else if (loop_3_leaves8 & eq_8_s8) spectrum_re_0 <= cond37_3;
+        if (ap_rst) spectrum_re_1 <= 16'd0;
+        else if (loop_3_leaves8 & eq_9_s8) spectrum_re_1 <= cond37_3;
+        if (ap_rst) spectrum_re_2 <= 16'd0;
+        else if (loop_3_leaves8 & eq_10_s8) spectrum_re_2 <= cond37_3;
+        if (ap_rst) spectrum_re_3 <= 16'd0;
+        else if (loop_3_leaves8 & eq_11_s8) spectrum_re_3 <= cond37_3;
+        if (ap_rst) spectrum_re_4 <= 16'd0;
+        else if (loop_3_leaves8 & eq_12_s8) spectrum_re_4 <= cond37_3;
+        if (ap_rst) spectrum_re_5 <= 16'd0;
+        else if (loop_3_leaves8 & eq_13_s8) spectrum_re_5 <= cond37_3;
+        if (ap_rst) spectrum_re_6 <= 16'd0;
+        else if (loop_3_leaves8 & eq_14_s8) spectrum_re_6 <= cond37_3;
+        if (ap_rst) spectrum_re_7 <= 16'd0;
+        else if (loop_3_leaves8 & eq_15_s8) spectrum_re_7 <= cond37_3;
+        if (ap_rst) spectrum_im_0 <= 16'd0;
+        else if (loop_3_leaves8 & eq_8_s8) spectrum_im_0 <= cond37_6;
+        if (ap_rst) spectrum_im_1 <= 16'd0;
+        else if (loop_3_leaves8 & eq_9_s8) spectrum_im_1 <= cond37_6;
+        if (ap_rst) spectrum_im_2 <= 16'd0;
+        else if (loop_3_leaves8 & eq_10_s8) spectrum_im_2 <= cond37_6;
+        if (ap_rst) spectrum_im_3 <= 16'd0;
+        else if (loop_3_leaves8 & eq_11_s8) spectrum_im_3 <= cond37_6;
+        if (ap_rst) spectrum_im_4 <= 16'd0;
+        else if (loop_3_leaves8 & eq_12_s8) spectrum_im_4 <= cond37_6;
+        if (ap_rst) spectrum_im_5 <= 16'd0;
+        else if (loop_3_leaves8 & eq_13_s8) spectrum_im_5 <= cond37_6;
+        if (ap_rst) spectrum_im_6 <= 16'd0;
+        else if (loop_3_leaves8 & eq_14_s8) spectrum_im_6 <= cond37_6;
+        if (ap_rst) spectrum_im_7 <= 16'd0;
+        else if (loop_3_leaves8 & eq_15_s8) spectrum_im_7 <= cond37_6;
         if (start_in0 | loop_in0 & spec | loop_2_in0) stage <= stage_way[1] ? add_6 : stage_way[0] ? add_5 : select;
         if (start_in0 | loop_in0) add <= start_in0 ? 3'd1 : add_4;
         if (start_in0 | loop_in0) span <= start_in0 ? 3'd4 : span_2;
@@ -2291,8 +2329,8 @@ module fft_core (
     );
 
     // Control
-    assign loop_2_stops = loop_2_in0 & exitcond_3; // fft.h:32
-    assign loop_3_stops = loop_3_leaves0 & exitcond385_5; // fft.h:37
+    assign loop_2_stops = loop_2_in0 & exitcond_3; // fft.h:31
+    assign loop_3_stops = loop_3_leaves0 & exitcond385_5; // fft.h:36
     assign ap_idle = idle & !ap_start;
     assign ap_ready = ap_done;
     always @(posedge ap_clk) begin
@@ -2405,7 +2443,7 @@ module fft_core (
             result_4_s1 <= result_4;
             result_9_s1 <= result_9;
             select_14_s1 <= select_14;
-            cmp127_s1 <= cmp127;
+            cmp132_s1 <= cmp132;
             eq_16_s1 <= eq_16;
             eq_17_s1 <= eq_17;
             eq_18_s1 <= eq_18;
@@ -2434,7 +2472,7 @@ module fft_core (
             result_4_s2 <= result_4_s1;
             result_9_s2 <= result_9_s1;
             select_14_s2 <= select_14_s1;
-            cmp127_s2 <= cmp127_s1;
+            cmp132_s2 <= cmp132_s1;
             not_7_s2 <= not_7_s1;
             eq_8_s2 <= eq_8_s1;
             eq_9_s2 <= eq_9_s1;
@@ -2458,7 +2496,7 @@ module fft_core (
             result_4_s3 <= result_4_s2;
             result_9_s3 <= result_9_s2;
             select_14_s3 <= select_14_s2;
-            cmp127_s3 <= cmp127_s2;
+            cmp132_s3 <= cmp132_s2;
             not_7_s3 <= not_7_s2;
             eq_8_s3 <= eq_8_s2;
             eq_9_s3 <= eq_9_s2;
@@ -2480,7 +2518,7 @@ module fft_core (
             result_4_s4 <= result_4_s3;
             result_9_s4 <= result_9_s3;
             select_14_s4 <= select_14_s3;
-            cmp127_s4 <= cmp127_s3;
+            cmp132_s4 <= cmp132_s3;
             eq_8_s4 <= eq_8_s3;
             eq_9_s4 <= eq_9_s3;
             eq_10_s4 <= eq_10_s3;
@@ -2500,7 +2538,7 @@ module fft_core (
             result_4_s5 <= result_4_s4;
             result_9_s5 <= result_9_s4;
             select_14_s5 <= select_14_s4;
-            cmp127_s5 <= cmp127_s4;
+            cmp132_s5 <= cmp132_s4;
             eq_8_s5 <= eq_8_s4;
             eq_9_s5 <= eq_9_s4;
             eq_10_s5 <= eq_10_s4;
@@ -2520,7 +2558,7 @@ module fft_core (
             result_4_s6 <= result_4_s5;
             result_9_s6 <= result_9_s5;
             select_14_s6 <= select_14_s5;
-            cmp127_s6 <= cmp127_s5;
+            cmp132_s6 <= cmp132_s5;
             eq_8_s6 <= eq_8_s5;
             eq_9_s6 <= eq_9_s5;
             eq_10_s6 <= eq_10_s5;
@@ -2540,7 +2578,7 @@ module fft_core (
             result_4_s7 <= result_4_s6;
             result_9_s7 <= result_9_s6;
             select_14_s7 <= select_14_s6;
-            cmp127_s7 <= cmp127_s6;
+            cmp132_s7 <= cmp132_s6;
             eq_8_s7 <= eq_8_s6;
             eq_9_s7 <= eq_9_s6;
             eq_10_s7 <= eq_10_s6;
@@ -2560,7 +2598,7 @@ module fft_core (
             cond37_4_s8 <= cond37_4;
             cond37_5_s8 <= cond37_5;
             select_14_s8 <= select_14_s7;
-            cmp127_s8 <= cmp127_s7;
+            cmp132_s8 <= cmp132_s7;
             eq_8_s8 <= eq_8_s7;
             eq_9_s8 <= eq_9_s7;
             eq_10_s8 <= eq_10_s7;
