@@ -7,7 +7,6 @@
 #pragma weak hwkit_designs
 
 enum {
-    STATE_ALIGNMENT = 64,
     // Later instances get a fixed stack, which leaves the engine's roomy ones to the testbench.
     ROOMY_INSTANCES = 64,
     STACK_SIZE = 512 << 10,
@@ -159,7 +158,7 @@ static bool init_state(HwInstance *instance)
     timed->state = instance->component;
     if (instance->level_kind == HW_LEVEL_TIMED)
         timed->state =
-            alloc_aligned(instance->sim, instance->design->timed->state_size, STATE_ALIGNMENT);
+            alloc_aligned(instance->sim, instance->design->timed->state_size, HW_CACHE_LINE);
     if (!timed->state || !hw_registers_init(instance, timed->state))
         return false;
     timed->has_inputs = instance->registers.inputs.size > 0;
@@ -223,7 +222,7 @@ bool hw_component_init(HwComponent *component, const HwType *type, Simulation *s
     if (type->assemble)
         return hw_composite_init(component, type, sim, name, clock, parent);
     HwWorld *world = hw_world_of(sim);
-    HwInstance *instance = sim_alloc(sim, sizeof *instance);
+    HwInstance *instance = alloc_aligned(sim, sizeof *instance, HW_CACHE_LINE);
     if (!world || !instance)
         return false;
     HwComposite *unit = parent ? parent->unit : NULL;
@@ -239,6 +238,7 @@ bool hw_component_init(HwComponent *component, const HwType *type, Simulation *s
         .design = hw_design_of(type),
         .parent = parent,
         .unit = unit,
+        .is_crowded = world->instance_count >= ROOMY_INSTANCES,
     };
     enclose(instance);
     sim_probe_init(&instance->stream_probe, &component->obj, "stream");

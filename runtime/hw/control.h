@@ -49,13 +49,13 @@ typedef struct {
 } HwBank;
 
 typedef struct {
-    HwField *fields; // in the table's order
+    bool has_special; // some register is neither a plain input nor a plain output
+    HwField *fields;  // in the table's order
     size_t count;
     HwField **by_address, **by_place;
     uint64_t map_size;
     HwBank inputs, outputs;
     uint64_t publications;
-    bool has_special; // some register is neither a plain input nor a plain output
 } HwRegisterFile;
 
 typedef struct {

@@ -13,6 +13,18 @@ static inline SimProcess *hw_engine_self(const Simulation *sim)
     return sim->current;
 }
 
+// The process that is `places` behind the next to run in this instant, if that is cheaply known.
+static inline const SimProcess *hw_engine_upcoming(const Simulation *sim, unsigned places)
+{
+    const Link *due = &sim->queue.due;
+    Link *link = due->next;
+    for (; places > 0 && link != due; places--)
+        link = link->next;
+    return link != due && queue_entry_of(link)->kind == ENTRY_RESUME
+               ? CONTAINER_OF(link, SimProcess, entry.link)
+               : NULL;
+}
+
 // Changes the priority of the running process, whose entry is never queued.
 static inline void hw_engine_set_priority(SimProcess *self, int priority)
 {

@@ -30,6 +30,7 @@ enum {
     HW_PRIORITY_WAKE,
 };
 
+enum { HW_CACHE_LINE = 64 };
 enum { HW_STATUS_FAILED = 1, HW_STATUS_REFUSED = 2 };
 
 // One access to the register map. It is planned for our own slave; RTL corrects the plan.
@@ -68,22 +69,38 @@ typedef struct {
 } HwRest;
 
 struct HwInstance {
-    HwTimed timed;    // the model and RTL keep pace through this too
-    uint64_t cycle;   // of the model or RTL
-    SimTime arriving; // the time that it last waited for
+    // What every transfer and firing touches comes first, since a large network outgrows the cache.
+    HwTimed timed;  // the model and RTL keep pace through this too
+    uint64_t cycle; // of the model or RTL
     Simulation *sim;
     const SimClock *clock;
     SimProcess *process;
     SimProcess *kernel_process; // that runs the user's kernel: `process`, or a shadow
+    void (*kernel)(void *self);
+    HwComponent *component;
+    // Stands in for a stream operation while the model shadows RTL. Gives a try's outcome.
+    bool (*replay)(HwPort *port, void *word, bool *last, bool is_try, const char *where);
+    HwPort *ports;
+    size_t port_count;
+    size_t master_count;
+    const HwPort *waited_on; // what it is blocked on, if that is a stream
+    const char *where;       // the source line that it is blocked at, or last polled from
+    bool must_recapture;     // the model's firing has not made a blocking read yet
+    bool wakes_at_once;      // it is blocked on one stream, and need not be woken at an edge
+    bool woke_peer;          // it has woken such an instance, which may not have run yet
+    bool dozing;             // it is blocked, and a register access must wake it
+    bool is_crowded;         // many instances were made before it
+    SimProbe stream_probe;
+    HwRegisterFile registers;
+
+    SimTime arriving; // the time that it last waited for
     HwWorld *world;
     HwInstance *next;
     unsigned number; // in the order made
 
     const char *name;
-    HwComponent *component;
     const HwType *type;
     const HwDesign *design; // NULL without glue
-    void (*kernel)(void *self);
     bool free_running;
 
     HwComposite *parent;  // or NULL
@@ -95,15 +112,9 @@ struct HwInstance {
     void *level_state;
     bool opaque;        // foreign RTL: only its pins tell what it does
     bool interrupt_pin; // of RTL
-    // Stands in for a stream operation while the model shadows RTL. Gives a try's outcome.
-    bool (*replay)(HwPort *port, void *word, bool *last, bool is_try, const char *where);
     void (*replay_exit)(HwInstance *instance, int status); // NULL if the RTL has no ap_exit
 
-    HwPort *ports;
-    size_t port_count;
     HwMaster *masters;
-    size_t master_count;
-    HwRegisterFile registers;
     HwControl control;
     HwBell done_bell, interrupt_bell;
     bool plain_bus; // neither stalled nor driven pin by pin
@@ -111,18 +122,12 @@ struct HwInstance {
     uint64_t accesses, bus_free;
     HwInstance *bus_keeper; // whose `bus_free` counts: the first of a composite, or itself
 
-    bool must_recapture; // the model's firing has not made a blocking read yet
     HwRest rest;
-    uint64_t changes;        // of its input wires, and of registers that it shares with the host
-    bool wakes_at_once;      // it is blocked on one stream, and need not be woken at an edge
-    bool woke_peer;          // it has woken such an instance, which may not have run yet
-    bool dozing;             // it is blocked, and a register access must wake it
-    const HwPort *waited_on; // what it is blocked on, if that is a stream
-    const char *where;       // the source line that it is blocked at, or last polled from
+    uint64_t changes; // of its input wires, and of registers that it shares with the host
 
     uint64_t launches, launch_cycles, begin_cycle;
     struct HwKernelUse *use; // for the profile
-    SimProbe stream_probe, bus_probe, control_probe, memory_probe;
+    SimProbe bus_probe, control_probe, memory_probe;
 };
 
 static inline HwInstance *hw_instance_of(HwTimed *timed)

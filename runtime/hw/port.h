@@ -47,6 +47,7 @@ typedef struct HwPort {
     HwStream ring;
     HwInstance *instance;
     struct HwPort *peer; // NULL while the far end is the host
+    const HwFarEnd *far; // if it has no ring
     size_t size;         // of a word
     bool is_output, polled;
     bool lacks_last; // foreign RTL has no TLAST here
@@ -61,7 +62,6 @@ typedef struct HwPort {
     size_t element;              // its flat index in an array of streams
     const HwComposite *named_by; // the outermost composite whose table names it
     HwDma dma;
-    const HwFarEnd *far; // if it has no ring
     void *far_owner;
 } HwPort;
 
