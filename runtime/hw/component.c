@@ -175,6 +175,8 @@ static void run(SimObj *obj)
 {
     HwInstance *instance = ((HwComponent *)obj)->instance;
     instance->process = instance->kernel_process = obj->process;
+    // Prefetching finds the instance through this, even if it only ever sleeps.
+    process_note_wait(obj->process, hw_instance_describe, instance, NULL);
     instance->level->run(instance);
 }
 

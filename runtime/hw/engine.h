@@ -16,7 +16,10 @@ static inline SimProcess *hw_engine_self(const Simulation *sim)
 // The process that is `places` behind the next to run in this instant, if that is cheaply known.
 static inline const SimProcess *hw_engine_upcoming(const Simulation *sim, unsigned places)
 {
-    const Link *due = &sim->queue.due;
+    const Queue *queue = &sim->queue;
+    const Link *due = queue->used_words & QUEUE_LEVEL_0_WORDS
+                          ? &queue->buckets[queue_first_bucket(queue)].entries
+                          : &queue->due;
     Link *link = due->next;
     for (; places > 0 && link != due; places--)
         link = link->next;

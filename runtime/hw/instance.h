@@ -157,12 +157,21 @@ static inline bool hw_instance_owes_done(const HwInstance *instance)
     return instance->control.start && !instance->control.auto_restart;
 }
 
+void hw_prefetch_upcoming(const Simulation *sim);
+
+static inline void hw_instance_will_block(const HwInstance *instance)
+{
+    if (instance->is_crowded)
+        hw_prefetch_upcoming(instance->sim);
+}
+
 // Waits until the simulation's own time has reached `cycle`.
 static inline void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
 {
     SimTime time = hw_instance_edge(instance, cycle);
     if (time > hw_engine_now(instance->sim)) {
         instance->arriving = time;
+        hw_instance_will_block(instance);
         hw_engine_wait_until(instance->sim, time);
     }
     instance->timed.quiet = 0;

@@ -7,6 +7,7 @@ static void yield_to_peer(HwInstance *instance)
 {
     instance->woke_peer = false;
     hw_engine_set_priority(instance->process, SIM_PRIORITY_DEFAULT);
+    hw_instance_will_block(instance);
     sim_wait(instance->sim, 0);
     hw_engine_set_priority(instance->process, HW_PRIORITY_EDGE);
 }
@@ -43,6 +44,7 @@ uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline)
 {
     Simulation *sim = instance->sim;
     SimTime time = deadline == HW_NEVER ? SIM_NEVER : hw_instance_edge(instance, deadline);
+    hw_instance_will_block(instance);
     if (time > hw_engine_now(sim))
         sim_block_until(sim, time, hw_instance_describe, instance, hw_instance_where(instance));
     instance->timed.quiet = 0;

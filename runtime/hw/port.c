@@ -89,32 +89,6 @@ void hw_port_notify(HwPort *port, uint64_t cycle)
         sim_wake_at(instance->process, hw_instance_edge(instance, cycle));
 }
 
-static inline void prefetch(const void *bytes, size_t lines)
-{
-    for (size_t line = 0; line < lines; line++)
-        __builtin_prefetch((const char *)bytes + line * HW_CACHE_LINE, 1);
-}
-
-// A large network outgrows the cache, so an instance that blocks fetches for those that run next:
-// each time, what the previous fetch has made reachable.
-static void prefetch_upcoming(const Simulation *sim)
-{
-    const SimProcess *next = hw_engine_upcoming(sim, 0);
-    const SimProcess *second = hw_engine_upcoming(sim, 1);
-    const SimProcess *latest = second ? second : next;
-    if (latest && latest->describe == hw_instance_describe) {
-        prefetch(latest->stack_pointer, 6);
-        prefetch(latest->subject, 4);
-        prefetch(latest->entry.link.next, 3);
-    }
-    if (next && next->describe == hw_instance_describe) {
-        const HwInstance *instance = next->subject;
-        for (size_t i = 0; i < instance->port_count && i < 4; i++)
-            prefetch(&instance->ports[i], 3);
-        prefetch(instance->component + 1, 1);
-    }
-}
-
 uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
 {
     HwPort *port = hw_port_of(stream);
@@ -127,8 +101,7 @@ uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
         // Its next step is this transfer, whose cycle the ring will tell. So it need not wait for
         // that edge, and can take the engine's short path: this instant, at the default priority.
         instance->wakes_at_once = true;
-        if (instance->is_crowded)
-            prefetch_upcoming(instance->sim);
+        hw_instance_will_block(instance);
         hw_engine_set_priority(instance->process, SIM_PRIORITY_DEFAULT);
         sim_block(instance->sim, hw_instance_describe, instance, hw_instance_where(instance));
         hw_engine_set_priority(instance->process, HW_PRIORITY_EDGE);
