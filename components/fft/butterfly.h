@@ -8,6 +8,11 @@ enum { FFT_MAX_POINTS = 1024 };
 // A spare bit above and two below, for the values between stages.
 typedef FX_FIXED(19, 2, FX_RND) FftPart;
 typedef FX_COMPLEX(FftPart) FftPoint;
+// A point as one word, so that reading or writing it takes one port of a RAM.
+typedef union {
+    FftPoint point;
+    uint64_t bits;
+} FftWord;
 typedef FX_FIXED(16, 2) FftFactor;
 typedef FX_COMPLEX(FftFactor) FftTwiddle;
 
@@ -126,17 +131,14 @@ static inline FftTwiddle fft_twiddle(uint32_t place, uint32_t span)
     return (FftTwiddle){{.raw = fft_twiddles[k].re}, {.raw = fft_twiddles[k].im}};
 }
 
-// One step of a stage whose butterflies join points `span` apart, which is also its latency. In the
-// first half of a round it stores its input, and gives the differences of the round before.
-static inline __attribute__((always_inline)) FftPoint fft_stage(FftPoint x, FftPoint *delay,
-                                                                const FftTwiddle *twiddles,
-                                                                uint32_t span, uint32_t step)
+// One step of a stage, whose butterflies join a point with a delayed one. In the first half of a
+// round it stores its input, and gives the differences of the round before; in the second it joins.
+static inline __attribute__((always_inline)) FftPoint fft_stage(FftPoint x, uint64_t *delayed,
+                                                                FftTwiddle twiddle, bool joins)
 {
-    uint32_t place = step & (span - 1);
-    FftPoint earlier = delay[place];
-    bool joins = step & span;
-    delay[place] = joins ? cfx_to(FftPoint, cfx_scale(cfx_sub(earlier, x), -1)) : x;
+    FftPoint earlier = (FftWord){.bits = *delayed}.point;
+    *delayed = (FftWord){joins ? cfx_to(FftPoint, cfx_scale(cfx_sub(earlier, x), -1)) : x}.bits;
     if (joins)
         return cfx_to(FftPoint, cfx_scale(cfx_add(earlier, x), -1));
-    return cfx_to(FftPoint, cfx_mul(earlier, twiddles[place]));
+    return cfx_to(FftPoint, cfx_mul(earlier, twiddle));
 }

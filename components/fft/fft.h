@@ -10,11 +10,16 @@
 
 enum { HW_OWN(points) = 1 << LOG2_POINTS };
 
+// The fewest steps between two uses of one place in the spectrum.
+#define FFT_REUSE ((2 << LOG2_POINTS / 2) - 1)
+
 typedef struct {
     HwComponent base;
     uint16_t frames;
     HW_STREAM(Iq) in, out;
-    FftPoint delays[LOG2_POINTS][HW_OWN(points) / 2];
+    // The last three stages keep their few points in registers, so a RAM's word rests 8 steps or
+    // more.
+    uint64_t delays[HW_OWN(points) / 2][8], short_delays[3][4];
     Sample spectrum_re[HW_OWN(points)], spectrum_im[HW_OWN(points)];
     // Every stage reads a twiddle in each clock, so the first launch gives each a copy of its own.
     FftTwiddle twiddles[LOG2_POINTS][HW_OWN(points) / 2];
@@ -23,7 +28,10 @@ typedef struct {
 
 static void HW_OWN(on_start)(HW_SELF *self)
 {
-#pragma HLS array_partition variable = self->delays complete dim = 1
+#if LOG2_POINTS > 3
+#pragma HLS array_partition variable = self->delays complete dim = 2
+#endif
+#pragma HLS array_partition variable = self->short_delays complete dim = 1
 #pragma HLS array_partition variable = self->twiddles complete dim = 1
     const uint32_t points = HW_OWN(points), total = self->frames * points, latency = 2 * points - 1;
     for (int stage = 0; stage < LOG2_POINTS; stage++) {
@@ -35,14 +43,22 @@ static void HW_OWN(on_start)(HW_SELF *self)
 
     for (uint32_t step = 0; step < total + latency; step++) {
 #pragma HLS pipeline
+#if LOG2_POINTS > 3
+#pragma HLS dependence variable = self->delays inter true distance = 8
+#pragma HLS dependence variable = self->spectrum_re inter true distance = FFT_REUSE
+#pragma HLS dependence variable = self->spectrum_im inter true distance = FFT_REUSE
+#endif
         Iq sample = {{.raw = 0}, {.raw = 0}};
         if (step < total)
             sample = hw_read(self->in);
         FftPoint x = cfx_to(FftPoint, sample);
         for (int stage = 0; stage < LOG2_POINTS; stage++) {
 #pragma HLS unroll
-            x = fft_stage(x, self->delays[stage], self->twiddles[stage], points >> (stage + 1),
-                          step);
+            int later = LOG2_POINTS - 1 - stage;
+            uint32_t span = 1U << later, place = step & (span - 1);
+            uint64_t *delayed =
+                later < 3 ? &self->short_delays[later][place] : &self->delays[place][stage];
+            x = fft_stage(x, delayed, self->twiddles[stage][place], step & span);
         }
 
         // The stages reverse the bits of the index. Reversing them in every other frame undoes that
@@ -66,3 +82,4 @@ HW_COMPONENT(HW_SELF, HW_ON_START(HW_OWN(on_start)), HW_IN(frames), HW_STREAM_IN
 
 #undef HW_VARIANT
 #undef LOG2_POINTS
+#undef FFT_REUSE

@@ -20,6 +20,12 @@ enum { FFT_MAX_POINTS = 1024 };
 // A spare bit above and two below, for the values between stages.
 typedef FX_FIXED(19, 2, FX_RND) FftPart;
 typedef FX_COMPLEX(FftPart) FftPoint;
+// A point as one word, so that reading or writing it takes one port of a RAM.
+typedef union {
+    FftPoint point;
+    uint64_t bits;
+} FftWord;
+
 typedef FX_FIXED(16, 2) FftFactor;
 typedef FX_COMPLEX(FftFactor) FftTwiddle;
 
@@ -138,19 +144,16 @@ static inline FftTwiddle fft_twiddle(uint32_t place, uint32_t span)
     return (FftTwiddle){{.raw = fft_twiddles[k].re}, {.raw = fft_twiddles[k].im}};
 }
 
-// One step of a stage whose butterflies join points `span` apart, which is also its latency. In the
-// first half of a round it stores its input, and gives the differences of the round before.
-static inline __attribute__((always_inline)) FftPoint fft_stage(FftPoint x, FftPoint *delay,
-                                                                const FftTwiddle *twiddles,
-                                                                uint32_t span, uint32_t step)
+// One step of a stage, whose butterflies join a point with a delayed one. In the first half of a
+// round it stores its input, and gives the differences of the round before; in the second it joins.
+static inline __attribute__((always_inline)) FftPoint fft_stage(FftPoint x, uint64_t *delayed,
+                                                                FftTwiddle twiddle, bool joins)
 {
-    uint32_t place = step & (span - 1);
-    FftPoint earlier = delay[place];
-    bool joins = step & span;
-    delay[place] = joins ? cfx_to(FftPoint, cfx_scale(cfx_sub(earlier, x), -1)) : x;
+    FftPoint earlier = (FftWord){.bits = *delayed}.point;
+    *delayed = (FftWord){joins ? cfx_to(FftPoint, cfx_scale(cfx_sub(earlier, x), -1)) : x}.bits;
     if (joins)
         return cfx_to(FftPoint, cfx_scale(cfx_add(earlier, x), -1));
-    return cfx_to(FftPoint, cfx_mul(earlier, twiddles[place]));
+    return cfx_to(FftPoint, cfx_mul(earlier, twiddle));
 }
 
 // ---- fft.h ----
@@ -166,7 +169,9 @@ typedef struct {
     HwComponent base;
     uint16_t frames;
     HW_STREAM(Iq) in, out;
-    FftPoint delays[LOG2_POINTS][Fft_points / 2];
+    // The last three stages keep their few points in registers, so a RAM's word rests 8 steps or
+    // more.
+    uint64_t delays[Fft_points / 2][8], short_delays[3][4];
     Sample spectrum_re[Fft_points], spectrum_im[Fft_points];
     // Every stage reads a twiddle in each clock, so the first launch gives each a copy of its own.
     FftTwiddle twiddles[LOG2_POINTS][Fft_points / 2];
@@ -175,7 +180,7 @@ typedef struct {
 
 void Fft_on_start(Fft *self)
 {
-#pragma HLS array_partition variable = self->delays complete dim = 1
+#pragma HLS array_partition variable = self->short_delays complete dim = 1
 #pragma HLS array_partition variable = self->twiddles complete dim = 1
     const uint32_t points = Fft_points, total = self->frames * points, latency = 2 * points - 1;
     for (int stage = 0; stage < LOG2_POINTS; stage++) {
@@ -193,8 +198,11 @@ void Fft_on_start(Fft *self)
         FftPoint x = cfx_to(FftPoint, sample);
         for (int stage = 0; stage < LOG2_POINTS; stage++) {
 #pragma HLS unroll
-            x = fft_stage(x, self->delays[stage], self->twiddles[stage], points >> (stage + 1),
-                          step);
+            int later = LOG2_POINTS - 1 - stage;
+            uint32_t span = 1U << later, place = step & (span - 1);
+            uint64_t *delayed =
+                later < 3 ? &self->short_delays[later][place] : &self->delays[place][stage];
+            x = fft_stage(x, delayed, self->twiddles[stage][place], step & span);
         }
 
         // The stages reverse the bits of the index. Reversing them in every other frame undoes that

@@ -1304,13 +1304,13 @@ module fft_core (
     reg [15:0] shr_2;
     reg [50:0] hwkit_converted;
     reg has_twiddles;
-    reg [50:0] delays_0;
-    reg [50:0] delays_0_2;
-    reg [50:0] delays_1;
-    reg [50:0] delays_2;
-    reg [50:0] delays_3;
-    reg [50:0] delays_0_3;
-    reg [50:0] delays_1_2;
+    reg [50:0] short_delays_0;
+    reg [50:0] short_delays_0_2;
+    reg [50:0] short_delays_1;
+    reg [50:0] short_delays_2;
+    reg [50:0] short_delays_3;
+    reg [50:0] short_delays_0_3;
+    reg [50:0] short_delays_1_2;
     reg start_in0;
     reg loop_in0;
     reg block_in0;
@@ -1355,8 +1355,8 @@ module fft_core (
     wire [1:0] add_5;
     wire and_2;
     wire and_3;
-    wire [15:0] hwkit_w269;
     wire [15:0] n;
+    wire [15:0] hwkit_w268;
     wire [7:0] div_2;
     wire [8:0] div_3;
     wire [3:0] arrayidx7;
@@ -1393,8 +1393,8 @@ module fft_core (
     wire not_6;
     wire [1:0] add_6;
     wire [31:0] select_2;
-    wire [15:0] hwkit_w269_2;
     wire [15:0] n_2;
+    wire [15:0] hwkit_w268_2;
     wire and_11;
     wire and_12;
     reg and_10_s1;
@@ -1420,25 +1420,25 @@ module fft_core (
     wire [15:0] n_3;
     wire [17:0] shr_3;
     wire [15:0] hwkit_w;
-    wire [1:0] place_3;
+    wire [1:0] place58;
+    wire and76;
     wire step_2;
-    wire [50:0] select_3;
-    wire [50:0] select_4;
+    wire [31:0] select_3;
+    wire [31:0] select_4;
     wire step_3;
-    wire [50:0] select_5;
-    wire and1;
+    wire [31:0] select_5;
+    wire [50:0] select_6;
+    wire [50:0] select_7;
+    wire [50:0] select_8;
     wire [31:0] hwkit_converted_2;
     wire [17:0] hwkit_converted_3;
     wire [49:0] hwkit_converted_4;
-    wire [31:0] select_6;
-    wire [31:0] select_7;
-    wire [31:0] select_8;
-    wire [15:0] hwkit_w269_3;
     wire [18:0] n_4;
     wire [15:0] n_5;
     wire [24:0] mul;
     wire [17:0] mul_2;
     wire [32:0] mul_3;
+    wire [15:0] hwkit_w268_3;
     wire [18:0] shr_4;
     wire [24:0] mul_4;
     wire [17:0] mul_5;
@@ -1480,14 +1480,14 @@ module fft_core (
     wire [50:0] retval_2;
     wire [50:0] retval_3;
     wire [50:0] retval_4;
-    wire [50:0] select_10;
-    wire [31:0] select_11;
-    wire [15:0] hwkit_w269_4;
+    wire [31:0] select_10;
+    wire [50:0] select_11;
     wire [18:0] n_10;
     wire [15:0] n_11;
     wire [24:0] mul_9;
     wire [17:0] mul_10;
     wire [32:0] mul_11;
+    wire [15:0] hwkit_w268_4;
     wire [18:0] shr_11;
     wire [24:0] mul_12;
     wire [17:0] mul_13;
@@ -1559,14 +1559,14 @@ module fft_core (
     wire [18:0] shr_23;
     wire [19:0] add_27;
     wire [18:0] shr_24;
-    wire [31:0] add71;
+    wire [31:0] add82;
     wire [2:0] rem;
     wire rev;
     wire rev_2;
     wire rev_3;
     wire [1:0] rev_4;
     wire [2:0] rev_5;
-    wire and82;
+    wire and96;
     wire [2:0] reversed;
     wire result;
     wire [15:0] result_2;
@@ -1621,9 +1621,9 @@ module fft_core (
     wire cond37_4;
     wire [15:0] cond37_5;
     wire [15:0] cond37_6;
-    wire cmp132;
+    wire cmp150;
     wire [31:0] result_18;
-    wire cmp136;
+    wire cmp154;
     wire [32:0] result_19;
     wire [32:0] select_14;
     wire [32:0] or_2;
@@ -1632,23 +1632,23 @@ module fft_core (
     wire eq_18;
     wire eq_19;
     wire not_7;
-    wire [16:0] exitcond385;
-    wire [16:0] exitcond385_2;
-    wire [19:0] exitcond385_3;
-    wire [31:0] exitcond385_4;
-    wire exitcond385_5;
+    wire [16:0] exitcond354;
+    wire [16:0] exitcond354_2;
+    wire [19:0] exitcond354_3;
+    wire [31:0] exitcond354_4;
+    wire exitcond354_5;
     wire not_8;
+    reg [31:0] step_s1;
     reg step_2_s1;
     reg step_3_s1;
-    reg [31:0] step_s1;
     reg [15:0] n_5_s1;
-    reg [15:0] hwkit_w269_3_s1;
+    reg [15:0] hwkit_w268_3_s1;
     reg [18:0] sub_4_s1;
     reg [18:0] sub_6_s1;
     reg [49:0] hwkit_converted_4_s1;
     reg [15:0] n_3_s1;
     reg [15:0] hwkit_w_s1;
-    reg and1_s2;
+    reg and76_s2;
     reg [50:0] retval_2_s2;
     reg [18:0] shr_9_s2;
     reg [18:0] shr_10_s2;
@@ -1657,9 +1657,9 @@ module fft_core (
     reg [15:0] n_11_s1;
     reg [15:0] n_11_s2;
     reg [15:0] n_11_s3;
-    reg [15:0] hwkit_w269_4_s1;
-    reg [15:0] hwkit_w269_4_s2;
-    reg [15:0] hwkit_w269_4_s3;
+    reg [15:0] hwkit_w268_4_s1;
+    reg [15:0] hwkit_w268_4_s2;
+    reg [15:0] hwkit_w268_4_s3;
     reg [18:0] n_13_s3;
     reg [18:0] shr_14_s3;
     reg step_3_s2;
@@ -1721,14 +1721,14 @@ module fft_core (
     reg in_done;
     wire in_read;
     reg [32:0] in_word_kept;
-    reg cmp132_s1;
-    reg cmp132_s2;
-    reg cmp132_s3;
-    reg cmp132_s4;
-    reg cmp132_s5;
-    reg cmp132_s6;
-    reg cmp132_s7;
-    reg cmp132_s8;
+    reg cmp150_s1;
+    reg cmp150_s2;
+    reg cmp150_s3;
+    reg cmp150_s4;
+    reg cmp150_s5;
+    reg cmp150_s6;
+    reg cmp150_s7;
+    reg cmp150_s8;
     wire out_write;
     wire loop_3_held8;
     wire loop_3_held0;
@@ -1803,14 +1803,14 @@ module fft_core (
     reg eq_15_s6;
     reg eq_15_s7;
     reg eq_15_s8;
-    reg exitcond385_5_s1;
-    reg exitcond385_5_s2;
-    reg exitcond385_5_s3;
-    reg exitcond385_5_s4;
-    reg exitcond385_5_s5;
-    reg exitcond385_5_s6;
-    reg exitcond385_5_s7;
-    reg exitcond385_5_s8;
+    reg exitcond354_5_s1;
+    reg exitcond354_5_s2;
+    reg exitcond354_5_s3;
+    reg exitcond354_5_s4;
+    reg exitcond354_5_s5;
+    reg exitcond354_5_s6;
+    reg exitcond354_5_s7;
+    reg exitcond354_5_s8;
     wire [1:0] stage_way = {loop_2_in0,
         loop_in0};
     reg and_11_s1;
@@ -1821,318 +1821,318 @@ module fft_core (
     wire loop_3_stops;
     reg idle;
 
-    // Region start: 1 cycle // fft.h:29
-    assign not_2 = ~has_twiddles; // fft.h:31
-    assign has_twiddles_2 = {1'b0, has_twiddles}; // fft.h:29
-    assign add_2 = has_twiddles_2 + 2'd1; // fft.h:30
-    assign select = has_twiddles ? add_2 : has_twiddles_2; // fft.h:29
+    // Region start: 1 cycle // fft.h:37
+    assign not_2 = ~has_twiddles; // fft.h:39
+    assign has_twiddles_2 = {1'b0, has_twiddles}; // fft.h:37
+    assign add_2 = has_twiddles_2 + 2'd1; // fft.h:38
+    assign select = has_twiddles ? add_2 : has_twiddles_2; // fft.h:37
 
-    // Region loop: 1 cycle // fft.h:29
-    assign add_3 = {1'b0, stage}; // fft.h:30
-    assign add_4 = add_3 + 3'd1; // fft.h:30
-    assign span_2 = 3'd4 >> stage; // fft.h:30
-    assign cmp3 = span_2 == 3'd0; // fft.h:31
-    assign spec = cmp3 | loadedv; // fft.h:31
-    assign not_3 = ~spec; // fft.h:31
-    assign exitcond = stage == 2'd2; // fft.h:29
-    assign not_4 = ~exitcond; // fft.h:29
-    assign add_5 = add_4[1:0]; // fft.h:29
-    assign and_2 = spec & exitcond; // fft.h:29
-    assign and_3 = spec & not_4; // fft.h:29
-    assign hwkit_w269 = twiddles_0_3[31:16]; // fft.h:36
-    assign n = twiddles_0_3[15:0]; // fft.h:36
+    // Region loop: 1 cycle // fft.h:37
+    assign add_3 = {1'b0, stage}; // fft.h:38
+    assign add_4 = add_3 + 3'd1; // fft.h:38
+    assign span_2 = 3'd4 >> stage; // fft.h:38
+    assign cmp3 = span_2 == 3'd0; // fft.h:39
+    assign spec = cmp3 | loadedv; // fft.h:39
+    assign not_3 = ~spec; // fft.h:39
+    assign exitcond = stage == 2'd2; // fft.h:37
+    assign not_4 = ~exitcond; // fft.h:37
+    assign add_5 = add_4[1:0]; // fft.h:37
+    assign and_2 = spec & exitcond; // fft.h:37
+    assign and_3 = spec & not_4; // fft.h:37
+    assign n = twiddles_0_3[15:0]; // fft.h:44
+    assign hwkit_w268 = twiddles_0_3[31:16]; // fft.h:44
 
-    // Region block: 6 cycles // fft.h:31
+    // Region block: 6 cycles // fft.h:39
     // Stage 0
-    assign div_2 = {5'd0, span}; // fft.h:31
+    assign div_2 = {5'd0, span}; // fft.h:39
     // Stage 5
-    assign div_3 = hw_div_20x8_folded_0_result[8:0]; // fft.h:31
+    assign div_3 = hw_div_20x8_folded_0_result[8:0]; // fft.h:39
 
-    // Region loop_2: 3 cycles, a new iteration every 1 // fft.h:31
+    // Region loop_2: 3 cycles, a new iteration every 1 // fft.h:39
     // Stage 0
-    assign arrayidx7 = {stage_2, 2'd0}; // fft.h:32
-    assign arrayidx7_2 = place[3:0]; // fft.h:32
-    assign arrayidx7_3 = arrayidx7 + arrayidx7_2; // fft.h:32
-    assign k = place[8:0]; // butterfly.h:125
-    assign k_2 = {7'd0, div}; // butterfly.h:125
-    assign k_3 = {7'd0, k}; // butterfly.h:125
-    assign arrayidx7_4 = arrayidx7_3[3:2]; // fft.h:32
-    assign arrayidx7_5 = arrayidx7_3[1:0]; // fft.h:32
-    assign eq = arrayidx7_4 == 2'd0; // fft.h:32
-    assign eq_2 = arrayidx7_5 == 2'd0; // fft.h:32
-    assign and_4 = eq & eq_2; // fft.h:32
-    assign eq_3 = arrayidx7_5 == 2'd1; // fft.h:32
-    assign and_5 = eq & eq_3; // fft.h:32
-    assign eq_4 = arrayidx7_5 == 2'd2; // fft.h:32
-    assign and_6 = eq & eq_4; // fft.h:32
-    assign eq_5 = arrayidx7_5 == 2'd3; // fft.h:32
-    assign and_7 = eq & eq_5; // fft.h:32
-    assign eq_6 = arrayidx7_4 == 2'd1; // fft.h:32
-    assign and_8 = eq_2 & eq_6; // fft.h:32
-    assign and_9 = eq_3 & eq_6; // fft.h:32
-    assign eq_7 = arrayidx7_4 == 2'd2; // fft.h:32
-    assign and_10 = eq_2 & eq_7; // fft.h:32
-    assign place_2 = place + 32'd1; // fft.h:31
-    assign exitcond_2 = {29'd0, span}; // fft.h:31
-    assign exitcond_3 = place_2 == exitcond_2; // fft.h:31
-    assign not_5 = ~exitcond_3; // fft.h:31
-    assign exitcond_4 = add == 3'd3; // fft.h:29
-    assign not_6 = ~exitcond_4; // fft.h:29
-    assign add_6 = add[1:0]; // fft.h:29
-    assign and_11 = exitcond_3 & not_6; // fft.h:29
-    assign and_12 = exitcond_3 & exitcond_4; // fft.h:36
+    assign arrayidx7 = {stage_2, 2'd0}; // fft.h:40
+    assign arrayidx7_2 = place[3:0]; // fft.h:40
+    assign arrayidx7_3 = arrayidx7 + arrayidx7_2; // fft.h:40
+    assign k = place[8:0]; // butterfly.h:130
+    assign k_2 = {7'd0, div}; // butterfly.h:130
+    assign k_3 = {7'd0, k}; // butterfly.h:130
+    assign arrayidx7_4 = arrayidx7_3[3:2]; // fft.h:40
+    assign arrayidx7_5 = arrayidx7_3[1:0]; // fft.h:40
+    assign eq = arrayidx7_4 == 2'd0; // fft.h:40
+    assign eq_2 = arrayidx7_5 == 2'd0; // fft.h:40
+    assign and_4 = eq & eq_2; // fft.h:40
+    assign eq_3 = arrayidx7_5 == 2'd1; // fft.h:40
+    assign and_5 = eq & eq_3; // fft.h:40
+    assign eq_4 = arrayidx7_5 == 2'd2; // fft.h:40
+    assign and_6 = eq & eq_4; // fft.h:40
+    assign eq_5 = arrayidx7_5 == 2'd3; // fft.h:40
+    assign and_7 = eq & eq_5; // fft.h:40
+    assign eq_6 = arrayidx7_4 == 2'd1; // fft.h:40
+    assign and_8 = eq_2 & eq_6; // fft.h:40
+    assign and_9 = eq_3 & eq_6; // fft.h:40
+    assign eq_7 = arrayidx7_4 == 2'd2; // fft.h:40
+    assign and_10 = eq_2 & eq_7; // fft.h:40
+    assign place_2 = place + 32'd1; // fft.h:39
+    assign exitcond_2 = {29'd0, span}; // fft.h:39
+    assign exitcond_3 = place_2 == exitcond_2; // fft.h:39
+    assign not_5 = ~exitcond_3; // fft.h:39
+    assign exitcond_4 = add == 3'd3; // fft.h:37
+    assign not_6 = ~exitcond_4; // fft.h:37
+    assign add_6 = add[1:0]; // fft.h:37
+    assign and_11 = exitcond_3 & not_6; // fft.h:37
+    assign and_12 = exitcond_3 & exitcond_4; // fft.h:44
     // Stage 1
-    assign k_4 = hw_mul_16x16_16_0_result[8:0]; // butterfly.h:125
-    assign k_5 = {k_4, 1'b0}; // butterfly.h:126
-    assign k_6 = {k_4, 1'b1}; // butterfly.h:126
+    assign k_4 = hw_mul_16x16_16_0_result[8:0]; // butterfly.h:130
+    assign k_5 = {k_4, 1'b0}; // butterfly.h:131
+    assign k_6 = {k_4, 1'b1}; // butterfly.h:131
     // Stage 2
-    assign retval = {fft_twiddles_q1, fft_twiddles_q0}; // butterfly.h:126
-    assign select_2 = and_10_s2 ? retval : twiddles_0_3; // fft.h:24
-    assign hwkit_w269_2 = select_2[31:16]; // fft.h:36
-    assign n_2 = select_2[15:0]; // fft.h:36
+    assign retval = {fft_twiddles_q1, fft_twiddles_q0}; // butterfly.h:131
+    assign select_2 = and_10_s2 ? retval : twiddles_0_3; // fft.h:29
+    assign n_2 = select_2[15:0]; // fft.h:44
+    assign hwkit_w268_2 = select_2[31:16]; // fft.h:44
 
-    // Region loop_3: 9 cycles, a new iteration every 1 // fft.h:36
+    // Region loop_3: 9 cycles, a new iteration every 1 // fft.h:44
     // Stage 0
-    assign cmp17 = {total, 3'd0}; // fft.h:39
-    assign cmp17_2 = {13'd0, cmp17}; // fft.h:39
-    assign cmp17_3 = step < cmp17_2; // fft.h:39
-    assign in = in_word[31:0]; // fft.h:40
-    assign sample = cmp17_3 ? in : 32'd0; // fft.h:40
-    assign n_3 = sample[15:0]; // fft.h:41
-    assign shr_3 = {n_3, 2'd0}; // fft.h:41
-    assign hwkit_w = sample[31:16]; // fft.h:41
-    assign place_3 = step[1:0]; // butterfly.h:135
-    assign step_2 = step[0]; // butterfly.h:136
-    assign step_3 = step[1]; // butterfly.h:136
-    assign hwkit_converted_2 = {{14{shr_3[17]}}, shr_3}; // fft.h:41
-    assign hwkit_converted_3 = {hwkit_w, 2'd0}; // fft.h:41
-    assign hwkit_converted_4 = {hwkit_converted_3, hwkit_converted_2}; // fft.h:41
-    assign select_6 = step_2 ? twiddles_1 : twiddles_0; // butterfly.h:141
-    assign select_7 = step_2 ? twiddles_3 : twiddles_2; // butterfly.h:141
-    assign select_8 = step_3 ? select_7 : select_6; // butterfly.h:141
-    assign hwkit_w269_3 = select_8[31:16]; // butterfly.h:141
-    assign n_5 = select_8[15:0]; // butterfly.h:141
-    assign shr_7 = {{1{shr_3[17]}}, shr_3}; // butterfly.h:138
-    assign sub_4 = 19'd1 - shr_7; // butterfly.h:138
-    assign hwkit_converted_6 = {{1{hwkit_converted_3[17]}}, hwkit_converted_3}; // butterfly.h:138
-    assign sub_6 = 19'd1 - hwkit_converted_6; // butterfly.h:138
-    assign select_11 = step_2 ? twiddles_1_2 : twiddles_0_2; // butterfly.h:141
-    assign hwkit_w269_4 = select_11[31:16]; // butterfly.h:141
-    assign n_11 = select_11[15:0]; // butterfly.h:141
-    assign add71 = step + 32'd1; // fft.h:50
-    assign rem = add71[2:0]; // fft.h:50
-    assign rev = add71[0]; // fft.h:52
-    assign rev_2 = add71[1]; // fft.h:52
-    assign rev_3 = add71[2]; // fft.h:52
-    assign rev_4 = {rev_2, rev_3}; // fft.h:52
-    assign rev_5 = {rev, rev_4}; // fft.h:52
-    assign and82 = add71[3]; // fft.h:53
-    assign reversed = and82 ? rev_5 : rem; // fft.h:53
-    assign result = reversed[0]; // fft.h:54
-    assign result_4 = reversed[1]; // fft.h:54
-    assign result_9 = reversed[2]; // fft.h:54
-    assign eq_8 = reversed == 3'd0; // fft.h:55
-    assign eq_9 = reversed == 3'd1; // fft.h:55
-    assign eq_10 = reversed == 3'd2; // fft.h:55
-    assign eq_11 = reversed == 3'd3; // fft.h:55
-    assign eq_12 = reversed == 3'd4; // fft.h:55
-    assign eq_13 = reversed == 3'd5; // fft.h:55
-    assign eq_14 = reversed == 3'd6; // fft.h:55
-    assign eq_15 = reversed == 3'd7; // fft.h:55
-    assign cmp132 = 32'd14 < step; // fft.h:57
-    assign cmp136 = rem == 3'd7; // fft.h:58
-    assign select_14 = cmp136 ? 33'h100000000 : 33'd0; // fft.h:58
-    assign eq_16 = place_3 == 2'd0; // butterfly.h:138
-    assign eq_17 = place_3 == 2'd1; // butterfly.h:138
-    assign eq_18 = place_3 == 2'd2; // butterfly.h:138
-    assign eq_19 = place_3 == 2'd3; // butterfly.h:138
-    assign not_7 = ~step_2; // butterfly.h:138
-    assign exitcond385 = {1'b0, total}; // fft.h:36
-    assign exitcond385_2 = exitcond385 + 17'd1; // fft.h:36
-    assign exitcond385_3 = {exitcond385_2, 3'd6}; // fft.h:36
-    assign exitcond385_4 = {12'd0, exitcond385_3}; // fft.h:36
-    assign exitcond385_5 = step == exitcond385_4; // fft.h:36
-    assign not_8 = ~exitcond385_5; // fft.h:36
+    assign cmp17 = {total, 3'd0}; // fft.h:52
+    assign cmp17_2 = {13'd0, cmp17}; // fft.h:52
+    assign cmp17_3 = step < cmp17_2; // fft.h:52
+    assign in = in_word[31:0]; // fft.h:53
+    assign sample = cmp17_3 ? in : 32'd0; // fft.h:53
+    assign n_3 = sample[15:0]; // fft.h:54
+    assign shr_3 = {n_3, 2'd0}; // fft.h:54
+    assign hwkit_w = sample[31:16]; // fft.h:54
+    assign place58 = step[1:0]; // fft.h:58
+    assign step_2 = step[0]; // fft.h:61
+    assign select_3 = step_2 ? twiddles_1 : twiddles_0; // fft.h:61
+    assign select_4 = step_2 ? twiddles_3 : twiddles_2; // fft.h:61
+    assign step_3 = step[1]; // fft.h:61
+    assign select_5 = step_3 ? select_4 : select_3; // fft.h:61
+    assign hwkit_converted_2 = {{14{shr_3[17]}}, shr_3}; // fft.h:54
+    assign hwkit_converted_3 = {hwkit_w, 2'd0}; // fft.h:54
+    assign hwkit_converted_4 = {hwkit_converted_3, hwkit_converted_2}; // fft.h:54
+    assign n_5 = select_5[15:0]; // butterfly.h:143
+    assign hwkit_w268_3 = select_5[31:16]; // butterfly.h:143
+    assign shr_7 = {{1{shr_3[17]}}, shr_3}; // butterfly.h:140
+    assign sub_4 = 19'd1 - shr_7; // butterfly.h:140
+    assign hwkit_converted_6 = {{1{hwkit_converted_3[17]}}, hwkit_converted_3}; // butterfly.h:140
+    assign sub_6 = 19'd1 - hwkit_converted_6; // butterfly.h:140
+    assign select_10 = step_2 ? twiddles_1_2 : twiddles_0_2; // fft.h:61
+    assign n_11 = select_10[15:0]; // butterfly.h:143
+    assign hwkit_w268_4 = select_10[31:16]; // butterfly.h:143
+    assign add82 = step + 32'd1; // fft.h:66
+    assign rem = add82[2:0]; // fft.h:66
+    assign rev = add82[0]; // fft.h:68
+    assign rev_2 = add82[1]; // fft.h:68
+    assign rev_3 = add82[2]; // fft.h:68
+    assign rev_4 = {rev_2, rev_3}; // fft.h:68
+    assign rev_5 = {rev, rev_4}; // fft.h:68
+    assign and96 = add82[3]; // fft.h:69
+    assign reversed = and96 ? rev_5 : rem; // fft.h:69
+    assign result = reversed[0]; // fft.h:70
+    assign result_4 = reversed[1]; // fft.h:70
+    assign result_9 = reversed[2]; // fft.h:70
+    assign eq_8 = reversed == 3'd0; // fft.h:71
+    assign eq_9 = reversed == 3'd1; // fft.h:71
+    assign eq_10 = reversed == 3'd2; // fft.h:71
+    assign eq_11 = reversed == 3'd3; // fft.h:71
+    assign eq_12 = reversed == 3'd4; // fft.h:71
+    assign eq_13 = reversed == 3'd5; // fft.h:71
+    assign eq_14 = reversed == 3'd6; // fft.h:71
+    assign eq_15 = reversed == 3'd7; // fft.h:71
+    assign cmp150 = 32'd14 < step; // fft.h:73
+    assign cmp154 = rem == 3'd7; // fft.h:74
+    assign select_14 = cmp154 ? 33'h100000000 : 33'd0; // fft.h:74
+    assign eq_16 = place58 == 2'd0; // butterfly.h:140
+    assign eq_17 = place58 == 2'd1; // butterfly.h:140
+    assign eq_18 = place58 == 2'd2; // butterfly.h:140
+    assign eq_19 = place58 == 2'd3; // butterfly.h:140
+    assign not_7 = ~step_2; // butterfly.h:140
+    assign exitcond354 = {1'b0, total}; // fft.h:44
+    assign exitcond354_2 = exitcond354 + 17'd1; // fft.h:44
+    assign exitcond354_3 = {exitcond354_2, 3'd6}; // fft.h:44
+    assign exitcond354_4 = {12'd0, exitcond354_3}; // fft.h:44
+    assign exitcond354_5 = step == exitcond354_4; // fft.h:44
+    assign not_8 = ~exitcond354_5; // fft.h:44
     // Stage 1
-    assign select_3 = step_2_s1 ? delays_1 : delays_0_2; // butterfly.h:136
-    assign select_4 = step_2_s1 ? delays_3 : delays_2; // butterfly.h:136
-    assign select_5 = step_3_s1 ? select_4 : select_3; // butterfly.h:136
-    assign and1 = step_s1[2]; // butterfly.h:137
-    assign n_4 = select_5[18:0]; // butterfly.h:141
-    assign mul = {{6{n_4[18]}}, n_4}; // butterfly.h:141
-    assign mul_2 = {{2{n_5_s1[15]}}, n_5_s1}; // butterfly.h:141
-    assign shr_4 = select_5[50:32]; // butterfly.h:141
-    assign mul_4 = {{6{shr_4[18]}}, shr_4}; // butterfly.h:141
-    assign mul_5 = {{2{hwkit_w269_3_s1[15]}}, hwkit_w269_3_s1}; // butterfly.h:141
-    assign sub_2 = {{1{n_4[18]}}, n_4}; // butterfly.h:138
-    assign sub_3 = {{1{shr_4[18]}}, shr_4}; // butterfly.h:138
-    assign sub_5 = {{1{sub_4_s1[18]}}, sub_4_s1}; // butterfly.h:138
-    assign add_10 = sub_2 + sub_5; // butterfly.h:138
-    assign shr_8 = add_10[19:1]; // butterfly.h:138
-    assign hwkit_converted_5 = {{13{shr_8[18]}}, shr_8}; // butterfly.h:138
-    assign sub_7 = {{1{sub_6_s1[18]}}, sub_6_s1}; // butterfly.h:138
-    assign add_11 = sub_3 + sub_7; // butterfly.h:138
-    assign hwkit_converted_7 = add_11[19:1]; // butterfly.h:138
-    assign hwkit_converted_8 = {hwkit_converted_7, hwkit_converted_5}; // butterfly.h:138
-    assign hwkit_converted_9 = {{1{hwkit_converted_4_s1[49]}}, hwkit_converted_4_s1}; // butterfly.h:138
-    assign select_9 = and1 ? hwkit_converted_8 : hwkit_converted_9; // butterfly.h:138
-    assign n_7 = {n_3_s1, 2'd1}; // butterfly.h:140
-    assign n_8 = {{2{n_7[17]}}, n_7}; // butterfly.h:140
-    assign add_12 = sub_2 + n_8; // butterfly.h:140
-    assign shr_9 = add_12[19:1]; // butterfly.h:140
-    assign n_9 = {{13{shr_9[18]}}, shr_9}; // butterfly.h:140
-    assign hwkit_w_2 = {hwkit_w_s1, 2'd1}; // butterfly.h:140
-    assign hwkit_w_3 = {{2{hwkit_w_2[17]}}, hwkit_w_2}; // butterfly.h:140
-    assign add_13 = sub_3 + hwkit_w_3; // butterfly.h:140
-    assign shr_10 = add_13[19:1]; // butterfly.h:140
-    assign retval_2 = {shr_10, n_9}; // fft.h:44
+    assign and76 = step_s1[2]; // fft.h:61
+    assign select_6 = step_2_s1 ? short_delays_1 : short_delays_0_2; // butterfly.h:139
+    assign select_7 = step_2_s1 ? short_delays_3 : short_delays_2; // butterfly.h:139
+    assign select_8 = step_3_s1 ? select_7 : select_6; // butterfly.h:139
+    assign n_4 = select_8[18:0]; // butterfly.h:143
+    assign mul = {{6{n_4[18]}}, n_4}; // butterfly.h:143
+    assign mul_2 = {{2{n_5_s1[15]}}, n_5_s1}; // butterfly.h:143
+    assign shr_4 = select_8[50:32]; // butterfly.h:143
+    assign mul_4 = {{6{shr_4[18]}}, shr_4}; // butterfly.h:143
+    assign mul_5 = {{2{hwkit_w268_3_s1[15]}}, hwkit_w268_3_s1}; // butterfly.h:143
+    assign sub_2 = {{1{n_4[18]}}, n_4}; // butterfly.h:140
+    assign sub_3 = {{1{shr_4[18]}}, shr_4}; // butterfly.h:140
+    assign sub_5 = {{1{sub_4_s1[18]}}, sub_4_s1}; // butterfly.h:140
+    assign add_10 = sub_2 + sub_5; // butterfly.h:140
+    assign shr_8 = add_10[19:1]; // butterfly.h:140
+    assign hwkit_converted_5 = {{13{shr_8[18]}}, shr_8}; // butterfly.h:140
+    assign sub_7 = {{1{sub_6_s1[18]}}, sub_6_s1}; // butterfly.h:140
+    assign add_11 = sub_3 + sub_7; // butterfly.h:140
+    assign hwkit_converted_7 = add_11[19:1]; // butterfly.h:140
+    assign hwkit_converted_8 = {hwkit_converted_7, hwkit_converted_5}; // butterfly.h:140
+    assign hwkit_converted_9 = {{1{hwkit_converted_4_s1[49]}}, hwkit_converted_4_s1}; // butterfly.h:140
+    assign select_9 = and76 ? hwkit_converted_8 : hwkit_converted_9; // butterfly.h:140
+    assign n_7 = {n_3_s1, 2'd1}; // butterfly.h:142
+    assign n_8 = {{2{n_7[17]}}, n_7}; // butterfly.h:142
+    assign add_12 = sub_2 + n_8; // butterfly.h:142
+    assign shr_9 = add_12[19:1]; // butterfly.h:142
+    assign n_9 = {{13{shr_9[18]}}, shr_9}; // butterfly.h:142
+    assign hwkit_w_2 = {hwkit_w_s1, 2'd1}; // butterfly.h:142
+    assign hwkit_w_3 = {{2{hwkit_w_2[17]}}, hwkit_w_2}; // butterfly.h:142
+    assign add_13 = sub_3 + hwkit_w_3; // butterfly.h:142
+    assign shr_10 = add_13[19:1]; // butterfly.h:142
+    assign retval_2 = {shr_10, n_9}; // fft.h:61
     // Stage 2
-    assign mul_3 = hw_mul_25x18_43_0_result[32:0]; // butterfly.h:141
-    assign mul_6 = hw_mul_25x18_43_1_result[32:0]; // butterfly.h:141
-    assign mul_7 = hw_mul_25x18_43_2_result[32:0]; // butterfly.h:141
-    assign mul_8 = hw_mul_25x18_43_3_result[32:0]; // butterfly.h:141
-    assign sub = 33'h2000 - mul_6; // butterfly.h:141
-    assign add_7 = mul_3 + sub; // butterfly.h:141
-    assign shr_5 = add_7[32:14]; // butterfly.h:141
-    assign n_6 = {{13{shr_5[18]}}, shr_5}; // butterfly.h:141
-    assign add_8 = mul_8 + 33'h2000; // butterfly.h:141
-    assign add_9 = mul_7 + add_8; // butterfly.h:141
-    assign shr_6 = add_9[32:14]; // butterfly.h:141
-    assign retval_3 = {shr_6, n_6}; // fft.h:44
-    assign retval_4 = and1_s2 ? retval_2_s2 : retval_3; // fft.h:44
-    assign n_13 = and1_s2 ? shr_9_s2 : shr_5; // butterfly.h:138
-    assign shr_14 = and1_s2 ? shr_10_s2 : shr_6; // butterfly.h:138
+    assign mul_3 = hw_mul_25x18_43_0_result[32:0]; // butterfly.h:143
+    assign mul_6 = hw_mul_25x18_43_1_result[32:0]; // butterfly.h:143
+    assign mul_7 = hw_mul_25x18_43_2_result[32:0]; // butterfly.h:143
+    assign mul_8 = hw_mul_25x18_43_3_result[32:0]; // butterfly.h:143
+    assign sub = 33'h2000 - mul_6; // butterfly.h:143
+    assign add_7 = mul_3 + sub; // butterfly.h:143
+    assign shr_5 = add_7[32:14]; // butterfly.h:143
+    assign n_6 = {{13{shr_5[18]}}, shr_5}; // butterfly.h:143
+    assign add_8 = mul_8 + 33'h2000; // butterfly.h:143
+    assign add_9 = mul_7 + add_8; // butterfly.h:143
+    assign shr_6 = add_9[32:14]; // butterfly.h:143
+    assign retval_3 = {shr_6, n_6}; // fft.h:61
+    assign retval_4 = and76_s2 ? retval_2_s2 : retval_3; // fft.h:61
+    assign n_13 = and76_s2 ? shr_9_s2 : shr_5; // butterfly.h:140
+    assign shr_14 = and76_s2 ? shr_10_s2 : shr_6; // butterfly.h:140
     // Stage 3
-    assign select_10 = step_2_s3 ? delays_1_2 : delays_0_3; // butterfly.h:136
-    assign n_10 = select_10[18:0]; // butterfly.h:141
-    assign mul_9 = {{6{n_10[18]}}, n_10}; // butterfly.h:141
-    assign mul_10 = {{2{n_11_s3[15]}}, n_11_s3}; // butterfly.h:141
-    assign shr_11 = select_10[50:32]; // butterfly.h:141
-    assign mul_12 = {{6{shr_11[18]}}, shr_11}; // butterfly.h:141
-    assign mul_13 = {{2{hwkit_w269_4_s3[15]}}, hwkit_w269_4_s3}; // butterfly.h:141
-    assign sub_9 = {{1{n_10[18]}}, n_10}; // butterfly.h:138
-    assign sub_10 = {{1{n_13_s3[18]}}, n_13_s3}; // butterfly.h:138
-    assign sub_11 = {{1{shr_11[18]}}, shr_11}; // butterfly.h:138
-    assign sub_12 = {{1{shr_14_s3[18]}}, shr_14_s3}; // butterfly.h:138
-    assign add_17 = sub_9 + 20'd1; // butterfly.h:138
-    assign sub_13 = add_17 - sub_10; // butterfly.h:138
-    assign shr_15 = sub_13[19:1]; // butterfly.h:138
-    assign hwkit_converted_10 = {{13{shr_15[18]}}, shr_15}; // butterfly.h:138
-    assign add_18 = sub_11 + 20'd1; // butterfly.h:138
-    assign sub_14 = add_18 - sub_12; // butterfly.h:138
-    assign hwkit_converted_11 = sub_14[19:1]; // butterfly.h:138
-    assign hwkit_converted_12 = {hwkit_converted_11, hwkit_converted_10}; // butterfly.h:138
-    assign select_12 = step_3_s3 ? hwkit_converted_12 : retval_4_s3; // butterfly.h:138
-    assign add_19 = sub_10 + add_17; // butterfly.h:140
-    assign shr_16 = add_19[19:1]; // butterfly.h:140
-    assign n_14 = {{13{shr_16[18]}}, shr_16}; // butterfly.h:140
-    assign add_20 = sub_12 + add_18; // butterfly.h:140
-    assign shr_17 = add_20[19:1]; // butterfly.h:140
-    assign retval_5 = {shr_17, n_14}; // fft.h:44
+    assign select_11 = step_2_s3 ? short_delays_1_2 : short_delays_0_3; // butterfly.h:139
+    assign n_10 = select_11[18:0]; // butterfly.h:143
+    assign mul_9 = {{6{n_10[18]}}, n_10}; // butterfly.h:143
+    assign mul_10 = {{2{n_11_s3[15]}}, n_11_s3}; // butterfly.h:143
+    assign shr_11 = select_11[50:32]; // butterfly.h:143
+    assign mul_12 = {{6{shr_11[18]}}, shr_11}; // butterfly.h:143
+    assign mul_13 = {{2{hwkit_w268_4_s3[15]}}, hwkit_w268_4_s3}; // butterfly.h:143
+    assign sub_9 = {{1{n_10[18]}}, n_10}; // butterfly.h:140
+    assign sub_10 = {{1{n_13_s3[18]}}, n_13_s3}; // butterfly.h:140
+    assign sub_11 = {{1{shr_11[18]}}, shr_11}; // butterfly.h:140
+    assign sub_12 = {{1{shr_14_s3[18]}}, shr_14_s3}; // butterfly.h:140
+    assign add_17 = sub_9 + 20'd1; // butterfly.h:140
+    assign sub_13 = add_17 - sub_10; // butterfly.h:140
+    assign shr_15 = sub_13[19:1]; // butterfly.h:140
+    assign hwkit_converted_10 = {{13{shr_15[18]}}, shr_15}; // butterfly.h:140
+    assign add_18 = sub_11 + 20'd1; // butterfly.h:140
+    assign sub_14 = add_18 - sub_12; // butterfly.h:140
+    assign hwkit_converted_11 = sub_14[19:1]; // butterfly.h:140
+    assign hwkit_converted_12 = {hwkit_converted_11, hwkit_converted_10}; // butterfly.h:140
+    assign select_12 = step_3_s3 ? hwkit_converted_12 : retval_4_s3; // butterfly.h:140
+    assign add_19 = sub_10 + add_17; // butterfly.h:142
+    assign shr_16 = add_19[19:1]; // butterfly.h:142
+    assign n_14 = {{13{shr_16[18]}}, shr_16}; // butterfly.h:142
+    assign add_20 = sub_12 + add_18; // butterfly.h:142
+    assign shr_17 = add_20[19:1]; // butterfly.h:142
+    assign retval_5 = {shr_17, n_14}; // fft.h:61
     // Stage 4
-    assign mul_11 = hw_mul_25x18_43_4_result[32:0]; // butterfly.h:141
-    assign mul_14 = hw_mul_25x18_43_5_result[32:0]; // butterfly.h:141
-    assign mul_15 = hw_mul_25x18_43_6_result[32:0]; // butterfly.h:141
-    assign mul_16 = hw_mul_25x18_43_7_result[32:0]; // butterfly.h:141
-    assign sub_8 = 33'h2000 - mul_14; // butterfly.h:141
-    assign add_14 = mul_11 + sub_8; // butterfly.h:141
-    assign shr_12 = add_14[32:14]; // butterfly.h:141
-    assign n_12 = {{13{shr_12[18]}}, shr_12}; // butterfly.h:141
-    assign add_15 = mul_16 + 33'h2000; // butterfly.h:141
-    assign add_16 = mul_15 + add_15; // butterfly.h:141
-    assign shr_13 = add_16[32:14]; // butterfly.h:141
-    assign retval_6 = {shr_13, n_12}; // fft.h:44
-    assign retval_7 = step_3_s4 ? retval_5_s4 : retval_6; // fft.h:44
-    assign n_16 = step_3_s4 ? shr_16_s4 : shr_12; // butterfly.h:138
-    assign shr_21 = step_3_s4 ? shr_17_s4 : shr_13; // butterfly.h:138
+    assign mul_11 = hw_mul_25x18_43_4_result[32:0]; // butterfly.h:143
+    assign mul_14 = hw_mul_25x18_43_5_result[32:0]; // butterfly.h:143
+    assign mul_15 = hw_mul_25x18_43_6_result[32:0]; // butterfly.h:143
+    assign mul_16 = hw_mul_25x18_43_7_result[32:0]; // butterfly.h:143
+    assign sub_8 = 33'h2000 - mul_14; // butterfly.h:143
+    assign add_14 = mul_11 + sub_8; // butterfly.h:143
+    assign shr_12 = add_14[32:14]; // butterfly.h:143
+    assign n_12 = {{13{shr_12[18]}}, shr_12}; // butterfly.h:143
+    assign add_15 = mul_16 + 33'h2000; // butterfly.h:143
+    assign add_16 = mul_15 + add_15; // butterfly.h:143
+    assign shr_13 = add_16[32:14]; // butterfly.h:143
+    assign retval_6 = {shr_13, n_12}; // fft.h:61
+    assign retval_7 = step_3_s4 ? retval_5_s4 : retval_6; // fft.h:61
+    assign n_16 = step_3_s4 ? shr_16_s4 : shr_12; // butterfly.h:140
+    assign shr_21 = step_3_s4 ? shr_17_s4 : shr_13; // butterfly.h:140
     // Stage 5
-    assign n_15 = hwkit_converted[18:0]; // butterfly.h:141
-    assign mul_17 = {{6{n_15[18]}}, n_15}; // butterfly.h:141
-    assign mul_18 = {{2{shr[15]}}, shr}; // butterfly.h:141
-    assign shr_18 = hwkit_converted[50:32]; // butterfly.h:141
-    assign mul_20 = {{6{shr_18[18]}}, shr_18}; // butterfly.h:141
-    assign mul_21 = {{2{shr_2[15]}}, shr_2}; // butterfly.h:141
-    assign sub_16 = {{1{n_15[18]}}, n_15}; // butterfly.h:138
-    assign sub_17 = {{1{n_16_s5[18]}}, n_16_s5}; // butterfly.h:138
-    assign sub_18 = {{1{shr_18[18]}}, shr_18}; // butterfly.h:138
-    assign sub_19 = {{1{shr_21_s5[18]}}, shr_21_s5}; // butterfly.h:138
-    assign add_24 = sub_16 + 20'd1; // butterfly.h:138
-    assign sub_20 = add_24 - sub_17; // butterfly.h:138
-    assign shr_22 = sub_20[19:1]; // butterfly.h:138
-    assign hwkit_converted_13 = {{13{shr_22[18]}}, shr_22}; // butterfly.h:138
-    assign add_25 = sub_18 + 20'd1; // butterfly.h:138
-    assign sub_21 = add_25 - sub_19; // butterfly.h:138
-    assign hwkit_converted_14 = sub_21[19:1]; // butterfly.h:138
-    assign hwkit_converted_15 = {hwkit_converted_14, hwkit_converted_13}; // butterfly.h:138
-    assign select_13 = step_2_s5 ? hwkit_converted_15 : retval_7_s5; // butterfly.h:138
-    assign add_26 = sub_17 + add_24; // butterfly.h:140
-    assign shr_23 = add_26[19:1]; // butterfly.h:140
-    assign add_27 = sub_19 + add_25; // butterfly.h:140
-    assign shr_24 = add_27[19:1]; // butterfly.h:140
-    assign conv16 = add_26[3]; // fft.h:55
+    assign n_15 = hwkit_converted[18:0]; // butterfly.h:143
+    assign mul_17 = {{6{n_15[18]}}, n_15}; // butterfly.h:143
+    assign mul_18 = {{2{shr[15]}}, shr}; // butterfly.h:143
+    assign shr_18 = hwkit_converted[50:32]; // butterfly.h:143
+    assign mul_20 = {{6{shr_18[18]}}, shr_18}; // butterfly.h:143
+    assign mul_21 = {{2{shr_2[15]}}, shr_2}; // butterfly.h:143
+    assign sub_16 = {{1{n_15[18]}}, n_15}; // butterfly.h:140
+    assign sub_17 = {{1{n_16_s5[18]}}, n_16_s5}; // butterfly.h:140
+    assign sub_18 = {{1{shr_18[18]}}, shr_18}; // butterfly.h:140
+    assign sub_19 = {{1{shr_21_s5[18]}}, shr_21_s5}; // butterfly.h:140
+    assign add_24 = sub_16 + 20'd1; // butterfly.h:140
+    assign sub_20 = add_24 - sub_17; // butterfly.h:140
+    assign shr_22 = sub_20[19:1]; // butterfly.h:140
+    assign hwkit_converted_13 = {{13{shr_22[18]}}, shr_22}; // butterfly.h:140
+    assign add_25 = sub_18 + 20'd1; // butterfly.h:140
+    assign sub_21 = add_25 - sub_19; // butterfly.h:140
+    assign hwkit_converted_14 = sub_21[19:1]; // butterfly.h:140
+    assign hwkit_converted_15 = {hwkit_converted_14, hwkit_converted_13}; // butterfly.h:140
+    assign select_13 = step_2_s5 ? hwkit_converted_15 : retval_7_s5; // butterfly.h:140
+    assign add_26 = sub_17 + add_24; // butterfly.h:142
+    assign shr_23 = add_26[19:1]; // butterfly.h:142
+    assign add_27 = sub_19 + add_25; // butterfly.h:142
+    assign shr_24 = add_27[19:1]; // butterfly.h:142
+    assign conv16 = add_26[3]; // fft.h:71
     // Stage 6
-    assign mul_19 = hw_mul_25x18_43_8_result[32:0]; // butterfly.h:141
-    assign mul_22 = hw_mul_25x18_43_9_result[32:0]; // butterfly.h:141
-    assign mul_23 = hw_mul_25x18_43_10_result[32:0]; // butterfly.h:141
-    assign mul_24 = hw_mul_25x18_43_11_result[32:0]; // butterfly.h:141
-    assign sub_15 = 33'h2000 - mul_22; // butterfly.h:141
-    assign add_21 = mul_19 + sub_15; // butterfly.h:141
-    assign shr_19 = add_21[32:14]; // butterfly.h:141
-    assign add_22 = mul_24 + 33'h2000; // butterfly.h:141
-    assign add_23 = mul_23 + add_22; // butterfly.h:141
-    assign shr_20 = add_23[32:14]; // butterfly.h:141
-    assign n_17 = step_2_s6 ? shr_23_s6 : shr_19; // fft.h:55
-    assign conv16_2 = add_21[16]; // fft.h:55
-    assign conv16_3 = step_2_s6 ? conv16_s6 : conv16_2; // fft.h:55
-    assign add_28 = {1'b0, conv16_3}; // fft.h:55
-    assign add_29 = add_28 + 2'd1; // fft.h:55
-    assign shr_25 = step_2_s6 ? shr_24_s6 : shr_20; // fft.h:56
-    assign conv16_4 = shr_25[2]; // fft.h:56
-    assign add_33 = {1'b0, conv16_4}; // fft.h:56
-    assign add_34 = add_33 + 2'd1; // fft.h:56
+    assign mul_19 = hw_mul_25x18_43_8_result[32:0]; // butterfly.h:143
+    assign mul_22 = hw_mul_25x18_43_9_result[32:0]; // butterfly.h:143
+    assign mul_23 = hw_mul_25x18_43_10_result[32:0]; // butterfly.h:143
+    assign mul_24 = hw_mul_25x18_43_11_result[32:0]; // butterfly.h:143
+    assign sub_15 = 33'h2000 - mul_22; // butterfly.h:143
+    assign add_21 = mul_19 + sub_15; // butterfly.h:143
+    assign shr_19 = add_21[32:14]; // butterfly.h:143
+    assign add_22 = mul_24 + 33'h2000; // butterfly.h:143
+    assign add_23 = mul_23 + add_22; // butterfly.h:143
+    assign shr_20 = add_23[32:14]; // butterfly.h:143
+    assign n_17 = step_2_s6 ? shr_23_s6 : shr_19; // fft.h:71
+    assign conv16_2 = add_21[16]; // fft.h:71
+    assign conv16_3 = step_2_s6 ? conv16_s6 : conv16_2; // fft.h:71
+    assign add_28 = {1'b0, conv16_3}; // fft.h:71
+    assign add_29 = add_28 + 2'd1; // fft.h:71
+    assign shr_25 = step_2_s6 ? shr_24_s6 : shr_20; // fft.h:72
+    assign conv16_4 = shr_25[2]; // fft.h:72
+    assign add_33 = {1'b0, conv16_4}; // fft.h:72
+    assign add_34 = add_33 + 2'd1; // fft.h:72
     // Stage 7
-    assign add_30 = {{1{n_17_s7[18]}}, n_17_s7}; // fft.h:55
-    assign add_31 = {18'd0, add_29_s7}; // fft.h:55
-    assign add_32 = add_30 + add_31; // fft.h:55
-    assign retval_8 = add_32[19:2]; // fft.h:55
-    assign least = $signed(retval_8) < $signed(18'h38000); // fft.h:55
-    assign least_2 = least ? 18'h38000 : retval_8; // fft.h:55
-    assign cond37 = $signed(least_2) < $signed(18'h7fff); // fft.h:55
-    assign cond37_2 = least_2[15:0]; // fft.h:55
-    assign add_35 = {{1{shr_25_s7[18]}}, shr_25_s7}; // fft.h:56
-    assign add_36 = {18'd0, add_34_s7}; // fft.h:56
-    assign add_37 = add_35 + add_36; // fft.h:56
-    assign retval_9 = add_37[19:2]; // fft.h:56
-    assign least_3 = $signed(retval_9) < $signed(18'h38000); // fft.h:56
-    assign least_4 = least_3 ? 18'h38000 : retval_9; // fft.h:56
-    assign cond37_4 = $signed(least_4) < $signed(18'h7fff); // fft.h:56
-    assign cond37_5 = least_4[15:0]; // fft.h:56
+    assign add_30 = {{1{n_17_s7[18]}}, n_17_s7}; // fft.h:71
+    assign add_31 = {18'd0, add_29_s7}; // fft.h:71
+    assign add_32 = add_30 + add_31; // fft.h:71
+    assign retval_8 = add_32[19:2]; // fft.h:71
+    assign least = $signed(retval_8) < $signed(18'h38000); // fft.h:71
+    assign least_2 = least ? 18'h38000 : retval_8; // fft.h:71
+    assign cond37 = $signed(least_2) < $signed(18'h7fff); // fft.h:71
+    assign cond37_2 = least_2[15:0]; // fft.h:71
+    assign add_35 = {{1{shr_25_s7[18]}}, shr_25_s7}; // fft.h:72
+    assign add_36 = {18'd0, add_34_s7}; // fft.h:72
+    assign add_37 = add_35 + add_36; // fft.h:72
+    assign retval_9 = add_37[19:2]; // fft.h:72
+    assign least_3 = $signed(retval_9) < $signed(18'h38000); // fft.h:72
+    assign least_4 = least_3 ? 18'h38000 : retval_9; // fft.h:72
+    assign cond37_4 = $signed(least_4) < $signed(18'h7fff); // fft.h:72
+    assign cond37_5 = least_4[15:0]; // fft.h:72
     // Stage 8
-    assign result_2 = result_s8 ? spectrum_re_1 : spectrum_re_0; // fft.h:54
-    assign result_3 = result_s8 ? spectrum_re_3 : spectrum_re_2; // fft.h:54
-    assign result_5 = result_4_s8 ? result_3 : result_2; // fft.h:54
-    assign result_6 = result_s8 ? spectrum_re_5 : spectrum_re_4; // fft.h:54
-    assign result_7 = result_s8 ? spectrum_re_7 : spectrum_re_6; // fft.h:54
-    assign result_8 = result_4_s8 ? result_7 : result_6; // fft.h:54
-    assign result_10 = result_9_s8 ? result_8 : result_5; // fft.h:54
-    assign result_11 = result_s8 ? spectrum_im_1 : spectrum_im_0; // fft.h:54
-    assign result_12 = result_s8 ? spectrum_im_3 : spectrum_im_2; // fft.h:54
-    assign result_13 = result_4_s8 ? result_12 : result_11; // fft.h:54
-    assign result_14 = result_s8 ? spectrum_im_5 : spectrum_im_4; // fft.h:54
-    assign result_15 = result_s8 ? spectrum_im_7 : spectrum_im_6; // fft.h:54
-    assign result_16 = result_4_s8 ? result_15 : result_14; // fft.h:54
-    assign result_17 = result_9_s8 ? result_16 : result_13; // fft.h:54
-    assign cond37_3 = cond37_s8 ? cond37_2_s8 : 16'h7fff; // fft.h:55
-    assign cond37_6 = cond37_4_s8 ? cond37_5_s8 : 16'h7fff; // fft.h:56
-    assign result_18 = {result_17, result_10}; // fft.h:54
-    assign result_19 = {1'b0, result_18}; // fft.h:58
-    assign or_2 = result_19 | select_14_s8; // fft.h:58
-    assign in_read = loop_3_in0 & cmp17_3 & !in_done; // fft.h:40
+    assign result_2 = result_s8 ? spectrum_re_1 : spectrum_re_0; // fft.h:70
+    assign result_3 = result_s8 ? spectrum_re_3 : spectrum_re_2; // fft.h:70
+    assign result_5 = result_4_s8 ? result_3 : result_2; // fft.h:70
+    assign result_6 = result_s8 ? spectrum_re_5 : spectrum_re_4; // fft.h:70
+    assign result_7 = result_s8 ? spectrum_re_7 : spectrum_re_6; // fft.h:70
+    assign result_8 = result_4_s8 ? result_7 : result_6; // fft.h:70
+    assign result_10 = result_9_s8 ? result_8 : result_5; // fft.h:70
+    assign result_11 = result_s8 ? spectrum_im_1 : spectrum_im_0; // fft.h:70
+    assign result_12 = result_s8 ? spectrum_im_3 : spectrum_im_2; // fft.h:70
+    assign result_13 = result_4_s8 ? result_12 : result_11; // fft.h:70
+    assign result_14 = result_s8 ? spectrum_im_5 : spectrum_im_4; // fft.h:70
+    assign result_15 = result_s8 ? spectrum_im_7 : spectrum_im_6; // fft.h:70
+    assign result_16 = result_4_s8 ? result_15 : result_14; // fft.h:70
+    assign result_17 = result_9_s8 ? result_16 : result_13; // fft.h:70
+    assign cond37_3 = cond37_s8 ? cond37_2_s8 : 16'h7fff; // fft.h:71
+    assign cond37_6 = cond37_4_s8 ? cond37_5_s8 : 16'h7fff; // fft.h:72
+    assign result_18 = {result_17, result_10}; // fft.h:70
+    assign result_19 = {1'b0, result_18}; // fft.h:74
+    assign or_2 = result_19 | select_14_s8; // fft.h:74
+    assign in_read = loop_3_in0 & cmp17_3 & !in_done; // fft.h:53
     always @(posedge ap_clk) in_done <= !ap_rst & !loop_3_leaves0 & (in_done | in_read & in_TVALID);
     always @(posedge ap_clk) if (!in_done) in_word_kept <= {in_TLAST, in_TDATA};
     assign in_word = in_done ? in_word_kept : {in_TLAST, in_TDATA};
-    assign out_write = loop_3_in8 & cmp132_s8; // fft.h:58
-    assign loop_3_held8 = loop_3_in8 & cmp132_s8 & !out_TREADY;
+    assign out_write = loop_3_in8 & cmp150_s8; // fft.h:74
+    assign loop_3_held8 = loop_3_in8 & cmp150_s8 & !out_TREADY;
     assign loop_3_leaves8 = loop_3_in8 & !loop_3_held8;
     assign loop_3_leaves7 = loop_3_in7 & !loop_3_held8;
     assign loop_3_leaves6 = loop_3_in6 & !loop_3_held8;
@@ -2149,7 +2149,7 @@ module fft_core (
         if (start_in0) frames_2 <= frames;
         if (start_in0) loadedv <= has_twiddles;
         if (block_in0 | loop_2_in0) place <= block_in0 ? 32'd0 : place_2;
-        if (loop_in0 | loop_2_in0 | loop_3_leaves0) step <= (loop_in0 | loop_2_in0) ? 32'd0 : add71;
+        if (loop_in0 | loop_2_in0 | loop_3_leaves0) step <= (loop_in0 | loop_2_in0) ? 32'd0 : add82;
         if (ap_rst) twiddles_0 <= 32'd0;
         else if (loop_2_in2 & and_4_s2) twiddles_0 <= retval;
         if (ap_rst) twiddles_1 <= 32'd0;
@@ -2203,24 +2203,24 @@ module fft_core (
         if (block_in5) div <= div_3;
         if (loop_in0 | loop_2_in0) total <= frames_2;
         if (loop_in0 | loop_2_in2) shr <= loop_in0 ? n : n_2;
-        if (loop_in0 | loop_2_in2) shr_2 <= loop_in0 ? hwkit_w269 : hwkit_w269_2;
-        if (loop_in0 | loop_2_in0 | loop_3_leaves5) hwkit_converted <= (loop_in0 | loop_2_in0) ? delays_0 : select_13;
+        if (loop_in0 | loop_2_in2) shr_2 <= loop_in0 ? hwkit_w268 : hwkit_w268_2;
+        if (loop_in0 | loop_2_in0 | loop_3_leaves5) hwkit_converted <= (loop_in0 | loop_2_in0) ? short_delays_0 : select_13;
         if (ap_rst) has_twiddles <= 1'b0;
         else if (loop_in0 | loop_2_in0) has_twiddles <= 1'b1;
-        if (ap_rst) delays_0 <= 51'd0;
-        else if (loop_3_leaves5) delays_0 <= select_13;
-        if (ap_rst) delays_0_2 <= 51'd0;
-        else if (loop_3_leaves1 & eq_16_s1) delays_0_2 <= select_9;
-        if (ap_rst) delays_1 <= 51'd0;
-        else if (loop_3_leaves1 & eq_17_s1) delays_1 <= select_9;
-        if (ap_rst) delays_2 <= 51'd0;
-        else if (loop_3_leaves1 & eq_18_s1) delays_2 <= select_9;
-        if (ap_rst) delays_3 <= 51'd0;
-        else if (loop_3_leaves1 & eq_19_s1) delays_3 <= select_9;
-        if (ap_rst) delays_0_3 <= 51'd0;
-        else if (loop_3_leaves3 & not_7_s3) delays_0_3 <= select_12;
-        if (ap_rst) delays_1_2 <= 51'd0;
-        else if (loop_3_leaves3 & step_2_s3) delays_1_2 <= select_12;
+        if (ap_rst) short_delays_0 <= 51'd0;
+        else if (loop_3_leaves5) short_delays_0 <= select_13;
+        if (ap_rst) short_delays_0_2 <= 51'd0;
+        else if (loop_3_leaves1 & eq_16_s1) short_delays_0_2 <= select_9;
+        if (ap_rst) short_delays_1 <= 51'd0;
+        else if (loop_3_leaves1 & eq_17_s1) short_delays_1 <= select_9;
+        if (ap_rst) short_delays_2 <= 51'd0;
+        else if (loop_3_leaves1 & eq_18_s1) short_delays_2 <= select_9;
+        if (ap_rst) short_delays_3 <= 51'd0;
+        else if (loop_3_leaves1 & eq_19_s1) short_delays_3 <= select_9;
+        if (ap_rst) short_delays_0_3 <= 51'd0;
+        else if (loop_3_leaves3 & not_7_s3) short_delays_0_3 <= select_12;
+        if (ap_rst) short_delays_1_2 <= 51'd0;
+        else if (loop_3_leaves3 & step_2_s3) short_delays_1_2 <= select_12;
     end
 
     // Memories and units
@@ -2329,8 +2329,8 @@ module fft_core (
     );
 
     // Control
-    assign loop_2_stops = loop_2_in0 & exitcond_3; // fft.h:31
-    assign loop_3_stops = loop_3_leaves0 & exitcond385_5; // fft.h:36
+    assign loop_2_stops = loop_2_in0 & exitcond_3; // fft.h:39
+    assign loop_3_stops = loop_3_leaves0 & exitcond354_5; // fft.h:44
     assign ap_idle = idle & !ap_start;
     assign ap_ready = ap_done;
     always @(posedge ap_clk) begin
@@ -2357,7 +2357,7 @@ module fft_core (
             loop_3_in7 <= 1'b0;
             loop_3_in8 <= 1'b0;
         end else begin
-            idle <= loop_3_leaves8 & exitcond385_5_s8 | idle & !ap_start;
+            idle <= loop_3_leaves8 & exitcond354_5_s8 | idle & !ap_start;
             start_in0 <= idle & ap_start;
             loop_in0 <= start_in0 & has_twiddles | loop_in0 & and_3 | loop_2_in2 & and_11_s2;
             block_in0 <= start_in0 & not_2 | loop_in0 & not_3;
@@ -2385,7 +2385,7 @@ module fft_core (
     assign in_TREADY = !ap_rst & in_read;
     assign out_TVALID = !ap_rst & out_write;
     assign {out_TLAST, out_TDATA} = or_2;
-    assign ap_done = !ap_rst & loop_3_leaves8 & exitcond385_5_s8;
+    assign ap_done = !ap_rst & loop_3_leaves8 & exitcond354_5_s8;
 `ifdef HWKIT_TAPS
     assign tap_begin = !ap_rst & start_in0;
     assign tap_recapture = 1'b0;
@@ -2427,23 +2427,23 @@ module fft_core (
     // The pipeline registers of loop_3
     always @(posedge ap_clk) begin
         if (loop_3_leaves0) begin
+            step_s1 <= step;
             step_2_s1 <= step_2;
             step_3_s1 <= step_3;
-            step_s1 <= step;
             n_5_s1 <= n_5;
-            hwkit_w269_3_s1 <= hwkit_w269_3;
+            hwkit_w268_3_s1 <= hwkit_w268_3;
             sub_4_s1 <= sub_4;
             sub_6_s1 <= sub_6;
             hwkit_converted_4_s1 <= hwkit_converted_4;
             n_3_s1 <= n_3;
             hwkit_w_s1 <= hwkit_w;
             n_11_s1 <= n_11;
-            hwkit_w269_4_s1 <= hwkit_w269_4;
+            hwkit_w268_4_s1 <= hwkit_w268_4;
             result_s1 <= result;
             result_4_s1 <= result_4;
             result_9_s1 <= result_9;
             select_14_s1 <= select_14;
-            cmp132_s1 <= cmp132;
+            cmp150_s1 <= cmp150;
             eq_16_s1 <= eq_16;
             eq_17_s1 <= eq_17;
             eq_18_s1 <= eq_18;
@@ -2457,22 +2457,22 @@ module fft_core (
             eq_13_s1 <= eq_13;
             eq_14_s1 <= eq_14;
             eq_15_s1 <= eq_15;
-            exitcond385_5_s1 <= exitcond385_5;
+            exitcond354_5_s1 <= exitcond354_5;
         end
         if (loop_3_leaves1) begin
-            and1_s2 <= and1;
+            and76_s2 <= and76;
             retval_2_s2 <= retval_2;
             shr_9_s2 <= shr_9;
             shr_10_s2 <= shr_10;
             step_2_s2 <= step_2_s1;
             n_11_s2 <= n_11_s1;
-            hwkit_w269_4_s2 <= hwkit_w269_4_s1;
+            hwkit_w268_4_s2 <= hwkit_w268_4_s1;
             step_3_s2 <= step_3_s1;
             result_s2 <= result_s1;
             result_4_s2 <= result_4_s1;
             result_9_s2 <= result_9_s1;
             select_14_s2 <= select_14_s1;
-            cmp132_s2 <= cmp132_s1;
+            cmp150_s2 <= cmp150_s1;
             not_7_s2 <= not_7_s1;
             eq_8_s2 <= eq_8_s1;
             eq_9_s2 <= eq_9_s1;
@@ -2482,12 +2482,12 @@ module fft_core (
             eq_13_s2 <= eq_13_s1;
             eq_14_s2 <= eq_14_s1;
             eq_15_s2 <= eq_15_s1;
-            exitcond385_5_s2 <= exitcond385_5_s1;
+            exitcond354_5_s2 <= exitcond354_5_s1;
         end
         if (loop_3_leaves2) begin
             step_2_s3 <= step_2_s2;
             n_11_s3 <= n_11_s2;
-            hwkit_w269_4_s3 <= hwkit_w269_4_s2;
+            hwkit_w268_4_s3 <= hwkit_w268_4_s2;
             n_13_s3 <= n_13;
             shr_14_s3 <= shr_14;
             step_3_s3 <= step_3_s2;
@@ -2496,7 +2496,7 @@ module fft_core (
             result_4_s3 <= result_4_s2;
             result_9_s3 <= result_9_s2;
             select_14_s3 <= select_14_s2;
-            cmp132_s3 <= cmp132_s2;
+            cmp150_s3 <= cmp150_s2;
             not_7_s3 <= not_7_s2;
             eq_8_s3 <= eq_8_s2;
             eq_9_s3 <= eq_9_s2;
@@ -2506,7 +2506,7 @@ module fft_core (
             eq_13_s3 <= eq_13_s2;
             eq_14_s3 <= eq_14_s2;
             eq_15_s3 <= eq_15_s2;
-            exitcond385_5_s3 <= exitcond385_5_s2;
+            exitcond354_5_s3 <= exitcond354_5_s2;
         end
         if (loop_3_leaves3) begin
             step_3_s4 <= step_3_s3;
@@ -2518,7 +2518,7 @@ module fft_core (
             result_4_s4 <= result_4_s3;
             result_9_s4 <= result_9_s3;
             select_14_s4 <= select_14_s3;
-            cmp132_s4 <= cmp132_s3;
+            cmp150_s4 <= cmp150_s3;
             eq_8_s4 <= eq_8_s3;
             eq_9_s4 <= eq_9_s3;
             eq_10_s4 <= eq_10_s3;
@@ -2527,7 +2527,7 @@ module fft_core (
             eq_13_s4 <= eq_13_s3;
             eq_14_s4 <= eq_14_s3;
             eq_15_s4 <= eq_15_s3;
-            exitcond385_5_s4 <= exitcond385_5_s3;
+            exitcond354_5_s4 <= exitcond354_5_s3;
         end
         if (loop_3_leaves4) begin
             n_16_s5 <= n_16;
@@ -2538,7 +2538,7 @@ module fft_core (
             result_4_s5 <= result_4_s4;
             result_9_s5 <= result_9_s4;
             select_14_s5 <= select_14_s4;
-            cmp132_s5 <= cmp132_s4;
+            cmp150_s5 <= cmp150_s4;
             eq_8_s5 <= eq_8_s4;
             eq_9_s5 <= eq_9_s4;
             eq_10_s5 <= eq_10_s4;
@@ -2547,7 +2547,7 @@ module fft_core (
             eq_13_s5 <= eq_13_s4;
             eq_14_s5 <= eq_14_s4;
             eq_15_s5 <= eq_15_s4;
-            exitcond385_5_s5 <= exitcond385_5_s4;
+            exitcond354_5_s5 <= exitcond354_5_s4;
         end
         if (loop_3_leaves5) begin
             step_2_s6 <= step_2_s5;
@@ -2558,7 +2558,7 @@ module fft_core (
             result_4_s6 <= result_4_s5;
             result_9_s6 <= result_9_s5;
             select_14_s6 <= select_14_s5;
-            cmp132_s6 <= cmp132_s5;
+            cmp150_s6 <= cmp150_s5;
             eq_8_s6 <= eq_8_s5;
             eq_9_s6 <= eq_9_s5;
             eq_10_s6 <= eq_10_s5;
@@ -2567,7 +2567,7 @@ module fft_core (
             eq_13_s6 <= eq_13_s5;
             eq_14_s6 <= eq_14_s5;
             eq_15_s6 <= eq_15_s5;
-            exitcond385_5_s6 <= exitcond385_5_s5;
+            exitcond354_5_s6 <= exitcond354_5_s5;
         end
         if (loop_3_leaves6) begin
             n_17_s7 <= n_17;
@@ -2578,7 +2578,7 @@ module fft_core (
             result_4_s7 <= result_4_s6;
             result_9_s7 <= result_9_s6;
             select_14_s7 <= select_14_s6;
-            cmp132_s7 <= cmp132_s6;
+            cmp150_s7 <= cmp150_s6;
             eq_8_s7 <= eq_8_s6;
             eq_9_s7 <= eq_9_s6;
             eq_10_s7 <= eq_10_s6;
@@ -2587,7 +2587,7 @@ module fft_core (
             eq_13_s7 <= eq_13_s6;
             eq_14_s7 <= eq_14_s6;
             eq_15_s7 <= eq_15_s6;
-            exitcond385_5_s7 <= exitcond385_5_s6;
+            exitcond354_5_s7 <= exitcond354_5_s6;
         end
         if (loop_3_leaves7) begin
             result_s8 <= result_s7;
@@ -2598,7 +2598,7 @@ module fft_core (
             cond37_4_s8 <= cond37_4;
             cond37_5_s8 <= cond37_5;
             select_14_s8 <= select_14_s7;
-            cmp132_s8 <= cmp132_s7;
+            cmp150_s8 <= cmp150_s7;
             eq_8_s8 <= eq_8_s7;
             eq_9_s8 <= eq_9_s7;
             eq_10_s8 <= eq_10_s7;
@@ -2607,7 +2607,7 @@ module fft_core (
             eq_13_s8 <= eq_13_s7;
             eq_14_s8 <= eq_14_s7;
             eq_15_s8 <= eq_15_s7;
-            exitcond385_5_s8 <= exitcond385_5_s7;
+            exitcond354_5_s8 <= exitcond354_5_s7;
         end
     end
 
@@ -2748,7 +2748,7 @@ module fft (
         end
     end
 
-    // 0x10 frames, input (fft.h:15)
+    // 0x10 frames, input (fft.h:18)
     always @(posedge ap_clk) begin
         if (write && write_address == 5'h10) begin
             if (wstrb[0]) frames[7:0] <= wdata[7:0];

@@ -18,7 +18,7 @@ check histogram 400 -DMAX_BINS=64
 check fir_filter 10 -DTAPS=128
 check cic 10 -DSTAGES=5 -DLOG2_RATIO=6
 check cordic 20 -DSTEPS=18
-check fft 4000 -DLOG2_POINTS=10
+check fft 4300 -DLOG2_POINTS=10
 check matmul 9000 -DSIZE=64
 check conv2d 2000 -DMAX_WIDTH=1920
 check crc32 5 -DWORD=uint32_t
