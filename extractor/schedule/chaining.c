@@ -107,6 +107,19 @@ static Delay shared_front_lut(const Placer *placer, const Op *op)
     return (Delay){0};
 }
 
+// Synthesis may move such a sum into the DSP block, whose bits all come out together.
+static bool adds_product(const Op *sum)
+{
+    for (unsigned i = 0; i < sum->arg_count; i++) {
+        const Op *term = sum->args[i];
+        while (op_has(term, TRAIT_WIRING) && term->arg_count)
+            term = term->args[0];
+        if (term->kind == OP_UNIT && term->stage + term->unit->latency == sum->stage)
+            return true;
+    }
+    return false;
+}
+
 Timing time_op(const Placer *placer, const Op *op)
 {
     const Device *device = placer->design->device;
@@ -117,7 +130,7 @@ Timing time_op(const Placer *placer, const Op *op)
         unsigned overlap = operands_head_start(placer, op, timing.lut_start, ripple);
         timing.arrival = delay_less(
             timing.arrival, delay_max((Delay){overlap, overlap}, shared_front_lut(placer, op)));
-        timing.head_start_ps = ripple;
+        timing.head_start_ps = device->dsp_wide && adds_product(op) ? 0 : ripple;
     } else if (op->kind == OP_SLICE) {
         unsigned whole = timing_in(placer, op->args[0], op->stage).head_start_ps;
         timing.head_start_ps =
