@@ -28,7 +28,8 @@ static void folder_free(void *data)
 // Takes both strings.
 static void add_file(GPtrArray *files, char *name, char *text)
 {
-    g_ptr_array_add(files, g_memdup2(&(KernelFile){name, text}, sizeof(KernelFile)));
+    g_ptr_array_add(files,
+                    g_memdup2(&(KernelFile){.name = name, .text = text}, sizeof(KernelFile)));
 }
 
 static OutputFolder *folder_for(const Design *design, const Options *options)

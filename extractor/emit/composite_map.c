@@ -23,7 +23,8 @@ KernelFile emit_composite_header(const CompositePins *top)
                                namer_take(namer, "X%s_CONTROL_OFFSET_%s", upper, name),
                                top->leaves[i].offset);
     }
-    return (KernelFile){g_strdup_printf("driver/x%s_hw.h", top->module), g_string_free(out, false)};
+    return (KernelFile){.name = g_strdup_printf("driver/x%s_hw.h", top->module),
+                        .text = g_string_free(out, false)};
 }
 
 char *emit_composite_report_text(const CompositePins *top)

@@ -41,7 +41,8 @@ static const DeviceTiming xc7_timing = {
     .total_percent = 94,
 };
 
-// First estimates for the HX8K.
+// The HX8K. Cells: as in the timing reports of nextpnr-ice40. Nets: an allowance under which the
+// designs of tests/numbers/clock meet their period after place and route.
 static const DeviceTiming ice40_timing = {
     .net = 900,
     .fanout = 300,
