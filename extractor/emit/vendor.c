@@ -18,7 +18,7 @@ GString *vendor_text_new(const Kernel *kernel, const char *mark)
 
 void vendor_add_file(GPtrArray *files, GString *text, const char *format, ...)
 {
-    KernelFile *file = g_new(KernelFile, 1);
+    KernelFile *file = g_new0(KernelFile, 1);
     va_list arguments;
     va_start(arguments, format);
     file->name = g_strdup_vprintf(format, arguments);
