@@ -241,10 +241,10 @@ module conv2d_core (
     reg [7:0] lines_last_word_2_s1;
     reg [16:0] mul69_27_s2;
     reg [17:0] sum_9_s2;
+    reg [18:0] sum_12_s3;
+    reg [18:0] sum_15_s3;
     reg [16:0] mul69_9_s3;
-    reg [19:0] sum_18_s3;
     reg [16:0] mul69_18_s3;
-    reg slt_s4;
     reg [21:0] sum_25_s4;
     reg [8:0] select_4_s1;
     reg [8:0] select_4_s2;
@@ -362,20 +362,20 @@ module conv2d_core (
     assign sum_13 = {{1{sum_6[17]}}, sum_6}; // conv2d.h:41
     assign sum_14 = {{1{sum_9_s2[17]}}, sum_9_s2}; // conv2d.h:41
     assign sum_15 = sum_13 + sum_14; // conv2d.h:41
-    assign sum_16 = {{1{sum_12[18]}}, sum_12}; // conv2d.h:41
-    assign sum_17 = {{1{sum_15[18]}}, sum_15}; // conv2d.h:41
-    assign sum_18 = sum_16 + sum_17; // conv2d.h:41
     // Stage 3
+    assign sum_16 = {{1{sum_12_s3[18]}}, sum_12_s3}; // conv2d.h:41
+    assign sum_17 = {{1{sum_15_s3[18]}}, sum_15_s3}; // conv2d.h:41
+    assign sum_18 = sum_16 + sum_17; // conv2d.h:41
     assign sum_19 = {{4{mul69_9_s3[16]}}, mul69_9_s3}; // conv2d.h:41
-    assign sum_20 = {{1{sum_18_s3[19]}}, sum_18_s3}; // conv2d.h:41
+    assign sum_20 = {{1{sum_18[19]}}, sum_18}; // conv2d.h:41
     assign sum_21 = sum_19 + sum_20; // conv2d.h:41
     assign sum_22 = {{5{mul69_18_s3[16]}}, mul69_18_s3}; // conv2d.h:41
     assign sum_23 = {{1{sum_21[20]}}, sum_21}; // conv2d.h:41
     assign sum_24 = sum_22 + sum_23; // conv2d.h:41
     assign sum_25 = $signed(sum_24) >>> shift_2; // conv2d.h:44
-    assign slt = $signed(sum_25) < $signed(22'd255); // conv2d.h:47
     // Stage 4
-    assign select_3 = slt_s4 ? sum_25_s4 : 22'd255; // conv2d.h:47
+    assign slt = $signed(sum_25_s4) < $signed(22'd255); // conv2d.h:47
+    assign select_3 = slt ? sum_25_s4 : 22'd255; // conv2d.h:47
     assign cond101 = select_3[21]; // conv2d.h:47
     assign cond101_2 = select_3[7:0]; // conv2d.h:47
     assign cond101_3 = cond101 ? 8'd0 : cond101_2; // conv2d.h:47
@@ -592,15 +592,15 @@ module conv2d_core (
             cmp7_3_s2 <= cmp7_3_s1;
         end
         if (loop_leaves2) begin
+            sum_12_s3 <= sum_12;
+            sum_15_s3 <= sum_15;
             mul69_9_s3 <= mul69_9;
-            sum_18_s3 <= sum_18;
             mul69_18_s3 <= mul69_18;
             select_4_s3 <= select_4_s2;
             or_2_s3 <= or_2_s2;
             cmp7_3_s3 <= cmp7_3_s2;
         end
         if (loop_leaves3) begin
-            slt_s4 <= slt;
             sum_25_s4 <= sum_25;
             select_4_s4 <= select_4_s3;
             or_2_s4 <= or_2_s3;

@@ -1649,9 +1649,10 @@ module fft_core (
     reg [15:0] n_3_s1;
     reg [15:0] hwkit_w_s1;
     reg and76_s2;
+    reg and76_s3;
     reg [50:0] retval_2_s2;
-    reg [18:0] shr_9_s2;
-    reg [18:0] shr_10_s2;
+    reg [50:0] retval_2_s3;
+    reg [50:0] retval_3_s3;
     reg step_2_s2;
     reg step_2_s3;
     reg [15:0] n_11_s1;
@@ -1660,28 +1661,38 @@ module fft_core (
     reg [15:0] hwkit_w268_4_s1;
     reg [15:0] hwkit_w268_4_s2;
     reg [15:0] hwkit_w268_4_s3;
-    reg [18:0] n_13_s3;
-    reg [18:0] shr_14_s3;
+    reg [18:0] shr_9_s2;
+    reg [18:0] shr_9_s3;
+    reg [18:0] shr_5_s3;
+    reg [18:0] shr_10_s2;
+    reg [18:0] shr_10_s3;
+    reg [18:0] shr_6_s3;
     reg step_3_s2;
     reg step_3_s3;
-    reg [50:0] retval_4_s3;
     reg step_3_s4;
+    reg step_3_s5;
     reg [50:0] retval_5_s4;
+    reg [50:0] retval_5_s5;
+    reg [50:0] retval_6_s5;
     reg [18:0] shr_16_s4;
+    reg [18:0] shr_16_s5;
+    reg [18:0] shr_12_s5;
     reg [18:0] shr_17_s4;
-    reg [18:0] n_16_s5;
-    reg [18:0] shr_21_s5;
+    reg [18:0] shr_17_s5;
+    reg [18:0] shr_13_s5;
     reg step_2_s4;
     reg step_2_s5;
-    reg [50:0] retval_7_s5;
     reg step_2_s6;
+    reg step_2_s7;
     reg [18:0] shr_23_s6;
+    reg [18:0] shr_23_s7;
+    reg [18:0] shr_19_s7;
     reg conv16_s6;
+    reg conv16_s7;
+    reg conv16_2_s7;
     reg [18:0] shr_24_s6;
-    reg [18:0] n_17_s7;
-    reg [1:0] add_29_s7;
-    reg [18:0] shr_25_s7;
-    reg [1:0] add_34_s7;
+    reg [18:0] shr_24_s7;
+    reg [18:0] shr_20_s7;
     reg result_s1;
     reg result_s2;
     reg result_s3;
@@ -1706,9 +1717,9 @@ module fft_core (
     reg result_9_s6;
     reg result_9_s7;
     reg result_9_s8;
-    reg cond37_s8;
+    reg [17:0] least_2_s8;
     reg [15:0] cond37_2_s8;
-    reg cond37_4_s8;
+    reg [17:0] least_4_s8;
     reg [15:0] cond37_5_s8;
     reg [32:0] select_14_s1;
     reg [32:0] select_14_s2;
@@ -1999,10 +2010,8 @@ module fft_core (
     assign add_9 = mul_7 + add_8; // butterfly.h:143
     assign shr_6 = add_9[32:14]; // butterfly.h:143
     assign retval_3 = {shr_6, n_6}; // fft.h:61
-    assign retval_4 = and76_s2 ? retval_2_s2 : retval_3; // fft.h:61
-    assign n_13 = and76_s2 ? shr_9_s2 : shr_5; // butterfly.h:140
-    assign shr_14 = and76_s2 ? shr_10_s2 : shr_6; // butterfly.h:140
     // Stage 3
+    assign retval_4 = and76_s3 ? retval_2_s3 : retval_3_s3; // fft.h:61
     assign select_11 = step_2_s3 ? short_delays_1_2 : short_delays_0_3; // butterfly.h:139
     assign n_10 = select_11[18:0]; // butterfly.h:143
     assign mul_9 = {{6{n_10[18]}}, n_10}; // butterfly.h:143
@@ -2010,10 +2019,12 @@ module fft_core (
     assign shr_11 = select_11[50:32]; // butterfly.h:143
     assign mul_12 = {{6{shr_11[18]}}, shr_11}; // butterfly.h:143
     assign mul_13 = {{2{hwkit_w268_4_s3[15]}}, hwkit_w268_4_s3}; // butterfly.h:143
+    assign n_13 = and76_s3 ? shr_9_s3 : shr_5_s3; // butterfly.h:140
     assign sub_9 = {{1{n_10[18]}}, n_10}; // butterfly.h:140
-    assign sub_10 = {{1{n_13_s3[18]}}, n_13_s3}; // butterfly.h:140
+    assign sub_10 = {{1{n_13[18]}}, n_13}; // butterfly.h:140
+    assign shr_14 = and76_s3 ? shr_10_s3 : shr_6_s3; // butterfly.h:140
     assign sub_11 = {{1{shr_11[18]}}, shr_11}; // butterfly.h:140
-    assign sub_12 = {{1{shr_14_s3[18]}}, shr_14_s3}; // butterfly.h:140
+    assign sub_12 = {{1{shr_14[18]}}, shr_14}; // butterfly.h:140
     assign add_17 = sub_9 + 20'd1; // butterfly.h:140
     assign sub_13 = add_17 - sub_10; // butterfly.h:140
     assign shr_15 = sub_13[19:1]; // butterfly.h:140
@@ -2022,7 +2033,7 @@ module fft_core (
     assign sub_14 = add_18 - sub_12; // butterfly.h:140
     assign hwkit_converted_11 = sub_14[19:1]; // butterfly.h:140
     assign hwkit_converted_12 = {hwkit_converted_11, hwkit_converted_10}; // butterfly.h:140
-    assign select_12 = step_3_s3 ? hwkit_converted_12 : retval_4_s3; // butterfly.h:140
+    assign select_12 = step_3_s3 ? hwkit_converted_12 : retval_4; // butterfly.h:140
     assign add_19 = sub_10 + add_17; // butterfly.h:142
     assign shr_16 = add_19[19:1]; // butterfly.h:142
     assign n_14 = {{13{shr_16[18]}}, shr_16}; // butterfly.h:142
@@ -2042,20 +2053,20 @@ module fft_core (
     assign add_16 = mul_15 + add_15; // butterfly.h:143
     assign shr_13 = add_16[32:14]; // butterfly.h:143
     assign retval_6 = {shr_13, n_12}; // fft.h:61
-    assign retval_7 = step_3_s4 ? retval_5_s4 : retval_6; // fft.h:61
-    assign n_16 = step_3_s4 ? shr_16_s4 : shr_12; // butterfly.h:140
-    assign shr_21 = step_3_s4 ? shr_17_s4 : shr_13; // butterfly.h:140
     // Stage 5
+    assign retval_7 = step_3_s5 ? retval_5_s5 : retval_6_s5; // fft.h:61
     assign n_15 = hwkit_converted[18:0]; // butterfly.h:143
     assign mul_17 = {{6{n_15[18]}}, n_15}; // butterfly.h:143
     assign mul_18 = {{2{shr[15]}}, shr}; // butterfly.h:143
     assign shr_18 = hwkit_converted[50:32]; // butterfly.h:143
     assign mul_20 = {{6{shr_18[18]}}, shr_18}; // butterfly.h:143
     assign mul_21 = {{2{shr_2[15]}}, shr_2}; // butterfly.h:143
+    assign n_16 = step_3_s5 ? shr_16_s5 : shr_12_s5; // butterfly.h:140
     assign sub_16 = {{1{n_15[18]}}, n_15}; // butterfly.h:140
-    assign sub_17 = {{1{n_16_s5[18]}}, n_16_s5}; // butterfly.h:140
+    assign sub_17 = {{1{n_16[18]}}, n_16}; // butterfly.h:140
+    assign shr_21 = step_3_s5 ? shr_17_s5 : shr_13_s5; // butterfly.h:140
     assign sub_18 = {{1{shr_18[18]}}, shr_18}; // butterfly.h:140
-    assign sub_19 = {{1{shr_21_s5[18]}}, shr_21_s5}; // butterfly.h:140
+    assign sub_19 = {{1{shr_21[18]}}, shr_21}; // butterfly.h:140
     assign add_24 = sub_16 + 20'd1; // butterfly.h:140
     assign sub_20 = add_24 - sub_17; // butterfly.h:140
     assign shr_22 = sub_20[19:1]; // butterfly.h:140
@@ -2064,7 +2075,7 @@ module fft_core (
     assign sub_21 = add_25 - sub_19; // butterfly.h:140
     assign hwkit_converted_14 = sub_21[19:1]; // butterfly.h:140
     assign hwkit_converted_15 = {hwkit_converted_14, hwkit_converted_13}; // butterfly.h:140
-    assign select_13 = step_2_s5 ? hwkit_converted_15 : retval_7_s5; // butterfly.h:140
+    assign select_13 = step_2_s5 ? hwkit_converted_15 : retval_7; // butterfly.h:140
     assign add_26 = sub_17 + add_24; // butterfly.h:142
     assign shr_23 = add_26[19:1]; // butterfly.h:142
     assign add_27 = sub_19 + add_25; // butterfly.h:142
@@ -2081,31 +2092,29 @@ module fft_core (
     assign add_22 = mul_24 + 33'h2000; // butterfly.h:143
     assign add_23 = mul_23 + add_22; // butterfly.h:143
     assign shr_20 = add_23[32:14]; // butterfly.h:143
-    assign n_17 = step_2_s6 ? shr_23_s6 : shr_19; // fft.h:71
     assign conv16_2 = add_21[16]; // fft.h:71
-    assign conv16_3 = step_2_s6 ? conv16_s6 : conv16_2; // fft.h:71
+    // Stage 7
+    assign n_17 = step_2_s7 ? shr_23_s7 : shr_19_s7; // fft.h:71
+    assign conv16_3 = step_2_s7 ? conv16_s7 : conv16_2_s7; // fft.h:71
     assign add_28 = {1'b0, conv16_3}; // fft.h:71
     assign add_29 = add_28 + 2'd1; // fft.h:71
-    assign shr_25 = step_2_s6 ? shr_24_s6 : shr_20; // fft.h:72
-    assign conv16_4 = shr_25[2]; // fft.h:72
-    assign add_33 = {1'b0, conv16_4}; // fft.h:72
-    assign add_34 = add_33 + 2'd1; // fft.h:72
-    // Stage 7
-    assign add_30 = {{1{n_17_s7[18]}}, n_17_s7}; // fft.h:71
-    assign add_31 = {18'd0, add_29_s7}; // fft.h:71
+    assign add_30 = {{1{n_17[18]}}, n_17}; // fft.h:71
+    assign add_31 = {18'd0, add_29}; // fft.h:71
     assign add_32 = add_30 + add_31; // fft.h:71
     assign retval_8 = add_32[19:2]; // fft.h:71
     assign least = $signed(retval_8) < $signed(18'h38000); // fft.h:71
     assign least_2 = least ? 18'h38000 : retval_8; // fft.h:71
-    assign cond37 = $signed(least_2) < $signed(18'h7fff); // fft.h:71
     assign cond37_2 = least_2[15:0]; // fft.h:71
-    assign add_35 = {{1{shr_25_s7[18]}}, shr_25_s7}; // fft.h:72
-    assign add_36 = {18'd0, add_34_s7}; // fft.h:72
+    assign shr_25 = step_2_s7 ? shr_24_s7 : shr_20_s7; // fft.h:72
+    assign conv16_4 = shr_25[2]; // fft.h:72
+    assign add_33 = {1'b0, conv16_4}; // fft.h:72
+    assign add_34 = add_33 + 2'd1; // fft.h:72
+    assign add_35 = {{1{shr_25[18]}}, shr_25}; // fft.h:72
+    assign add_36 = {18'd0, add_34}; // fft.h:72
     assign add_37 = add_35 + add_36; // fft.h:72
     assign retval_9 = add_37[19:2]; // fft.h:72
     assign least_3 = $signed(retval_9) < $signed(18'h38000); // fft.h:72
     assign least_4 = least_3 ? 18'h38000 : retval_9; // fft.h:72
-    assign cond37_4 = $signed(least_4) < $signed(18'h7fff); // fft.h:72
     assign cond37_5 = least_4[15:0]; // fft.h:72
     // Stage 8
     assign result_2 = result_s8 ? spectrum_re_1 : spectrum_re_0; // fft.h:70
@@ -2122,8 +2131,10 @@ module fft_core (
     assign result_15 = result_s8 ? spectrum_im_7 : spectrum_im_6; // fft.h:70
     assign result_16 = result_4_s8 ? result_15 : result_14; // fft.h:70
     assign result_17 = result_9_s8 ? result_16 : result_13; // fft.h:70
-    assign cond37_3 = cond37_s8 ? cond37_2_s8 : 16'h7fff; // fft.h:71
-    assign cond37_6 = cond37_4_s8 ? cond37_5_s8 : 16'h7fff; // fft.h:72
+    assign cond37 = $signed(least_2_s8) < $signed(18'h7fff); // fft.h:71
+    assign cond37_3 = cond37 ? cond37_2_s8 : 16'h7fff; // fft.h:71
+    assign cond37_4 = $signed(least_4_s8) < $signed(18'h7fff); // fft.h:72
+    assign cond37_6 = cond37_4 ? cond37_5_s8 : 16'h7fff; // fft.h:72
     assign result_18 = {result_17, result_10}; // fft.h:70
     assign result_19 = {1'b0, result_18}; // fft.h:74
     assign or_2 = result_19 | select_14_s8; // fft.h:74
@@ -2462,11 +2473,11 @@ module fft_core (
         if (loop_3_leaves1) begin
             and76_s2 <= and76;
             retval_2_s2 <= retval_2;
-            shr_9_s2 <= shr_9;
-            shr_10_s2 <= shr_10;
             step_2_s2 <= step_2_s1;
             n_11_s2 <= n_11_s1;
             hwkit_w268_4_s2 <= hwkit_w268_4_s1;
+            shr_9_s2 <= shr_9;
+            shr_10_s2 <= shr_10;
             step_3_s2 <= step_3_s1;
             result_s2 <= result_s1;
             result_4_s2 <= result_4_s1;
@@ -2485,13 +2496,17 @@ module fft_core (
             exitcond354_5_s2 <= exitcond354_5_s1;
         end
         if (loop_3_leaves2) begin
+            and76_s3 <= and76_s2;
+            retval_2_s3 <= retval_2_s2;
+            retval_3_s3 <= retval_3;
             step_2_s3 <= step_2_s2;
             n_11_s3 <= n_11_s2;
             hwkit_w268_4_s3 <= hwkit_w268_4_s2;
-            n_13_s3 <= n_13;
-            shr_14_s3 <= shr_14;
+            shr_9_s3 <= shr_9_s2;
+            shr_5_s3 <= shr_5;
+            shr_10_s3 <= shr_10_s2;
+            shr_6_s3 <= shr_6;
             step_3_s3 <= step_3_s2;
-            retval_4_s3 <= retval_4;
             result_s3 <= result_s2;
             result_4_s3 <= result_4_s2;
             result_9_s3 <= result_9_s2;
@@ -2530,10 +2545,14 @@ module fft_core (
             exitcond354_5_s4 <= exitcond354_5_s3;
         end
         if (loop_3_leaves4) begin
-            n_16_s5 <= n_16;
-            shr_21_s5 <= shr_21;
+            step_3_s5 <= step_3_s4;
+            retval_5_s5 <= retval_5_s4;
+            retval_6_s5 <= retval_6;
+            shr_16_s5 <= shr_16_s4;
+            shr_12_s5 <= shr_12;
+            shr_17_s5 <= shr_17_s4;
+            shr_13_s5 <= shr_13;
             step_2_s5 <= step_2_s4;
-            retval_7_s5 <= retval_7;
             result_s5 <= result_s4;
             result_4_s5 <= result_4_s4;
             result_9_s5 <= result_9_s4;
@@ -2570,10 +2589,13 @@ module fft_core (
             exitcond354_5_s6 <= exitcond354_5_s5;
         end
         if (loop_3_leaves6) begin
-            n_17_s7 <= n_17;
-            add_29_s7 <= add_29;
-            shr_25_s7 <= shr_25;
-            add_34_s7 <= add_34;
+            step_2_s7 <= step_2_s6;
+            shr_23_s7 <= shr_23_s6;
+            shr_19_s7 <= shr_19;
+            conv16_s7 <= conv16_s6;
+            conv16_2_s7 <= conv16_2;
+            shr_24_s7 <= shr_24_s6;
+            shr_20_s7 <= shr_20;
             result_s7 <= result_s6;
             result_4_s7 <= result_4_s6;
             result_9_s7 <= result_9_s6;
@@ -2593,9 +2615,9 @@ module fft_core (
             result_s8 <= result_s7;
             result_4_s8 <= result_4_s7;
             result_9_s8 <= result_9_s7;
-            cond37_s8 <= cond37;
+            least_2_s8 <= least_2;
             cond37_2_s8 <= cond37_2;
-            cond37_4_s8 <= cond37_4;
+            least_4_s8 <= least_4;
             cond37_5_s8 <= cond37_5;
             select_14_s8 <= select_14_s7;
             cmp150_s8 <= cmp150_s7;

@@ -157,6 +157,8 @@ module matmul_core (
     wire loop_2_leaves6;
     reg loop_2_in7;
     wire loop_2_leaves7;
+    reg loop_2_in8;
+    wire loop_2_leaves8;
     reg block_2_in0;
     wire block_2_leaves0;
     wire [67:0] hwkit_load;
@@ -269,6 +271,7 @@ module matmul_core (
     reg [31:0] add_8_s3;
     reg [31:0] hw_mul_25x18_32_11_result_s4;
     reg [31:0] add_11_s3;
+    reg [31:0] add_3_s5;
     reg [31:0] add_6_s5;
     reg [31:0] add_9_s5;
     reg [31:0] add_12_s5;
@@ -292,10 +295,10 @@ module matmul_core (
     wire result_store_data_write_3;
     reg result_store_data_done_4;
     wire result_store_data_write_4;
+    wire loop_2_held8;
     wire loop_2_held7;
     wire loop_2_held6;
     wire loop_2_held5;
-    wire loop_2_held4;
     wire loop_2_held3;
     wire loop_2_held2;
     wire loop_2_held1;
@@ -372,7 +375,7 @@ module matmul_core (
     assign block_held0 = block_in0 & !source_load_command_TREADY;
     assign block_leaves0 = block_in0 & !block_held0;
 
-    // Region loop_2: 8 cycles, a new iteration every 4 // matmul.h:28
+    // Region loop_2: 9 cycles, a new iteration every 4 // matmul.h:28
     // Stage 0
     assign sext = source_load_data_word_2[15:0]; // matmul.h:35
     assign mul = {{9{sext[15]}}, sext}; // matmul.h:35
@@ -417,15 +420,16 @@ module matmul_core (
     assign add_9 = add_7 + add_8_s3; // matmul.h:35
     assign add_10 = hw_mul_25x18_32_11_result_s4 + hw_mul_25x18_32_15_result; // matmul.h:35
     assign add_12 = add_10 + add_11_s3; // matmul.h:35
-    assign hwkit_beat = {8'd15, add_3}; // matmul.h:39
-    assign hwkit_beat_2 = {1'b0, hwkit_beat}; // matmul.h:39
     // Stage 5
+    assign hwkit_beat = {8'd15, add_3_s5}; // matmul.h:39
+    assign hwkit_beat_2 = {1'b0, hwkit_beat}; // matmul.h:39
+    // Stage 6
     assign hwkit_beat_3 = {8'd15, add_6_s5}; // matmul.h:39
     assign hwkit_beat_4 = {1'b0, hwkit_beat_3}; // matmul.h:39
-    // Stage 6
+    // Stage 7
     assign hwkit_beat_5 = {8'd15, add_9_s5}; // matmul.h:39
     assign hwkit_beat_6 = {1'b0, hwkit_beat_5}; // matmul.h:39
-    // Stage 7
+    // Stage 8
     assign hwkit_beat_7 = {8'd15, add_12_s5}; // matmul.h:39
     assign hwkit_beat_8 = {1'b0, hwkit_beat_7}; // matmul.h:39
     assign source_load_data_read_2 = loop_2_in0 & !source_load_data_done; // matmul.h:32
@@ -444,23 +448,24 @@ module matmul_core (
     always @(posedge ap_clk) source_load_data_done_4 <= !ap_rst & !loop_2_leaves3 & (source_load_data_done_4 | source_load_data_read_5 & source_load_data_TVALID);
     always @(posedge ap_clk) if (!source_load_data_done_4) source_load_data_word_5_kept <= {source_load_data_TLAST, source_load_data_TDATA};
     assign source_load_data_word_5 = source_load_data_done_4 ? source_load_data_word_5_kept : {source_load_data_TLAST, source_load_data_TDATA};
-    assign result_store_data_write = loop_2_in4 & !result_store_data_done; // matmul.h:39
-    always @(posedge ap_clk) result_store_data_done <= !ap_rst & !loop_2_leaves4 & (result_store_data_done | result_store_data_write & result_store_data_TREADY);
-    assign result_store_data_write_2 = loop_2_in5 & !result_store_data_done_2; // matmul.h:39
-    always @(posedge ap_clk) result_store_data_done_2 <= !ap_rst & !loop_2_leaves5 & (result_store_data_done_2 | result_store_data_write_2 & result_store_data_TREADY);
-    assign result_store_data_write_3 = loop_2_in6 & !result_store_data_done_3; // matmul.h:39
-    always @(posedge ap_clk) result_store_data_done_3 <= !ap_rst & !loop_2_leaves6 & (result_store_data_done_3 | result_store_data_write_3 & result_store_data_TREADY);
-    assign result_store_data_write_4 = loop_2_in7 & !result_store_data_done_4; // matmul.h:39
-    always @(posedge ap_clk) result_store_data_done_4 <= !ap_rst & !loop_2_leaves7 & (result_store_data_done_4 | result_store_data_write_4 & result_store_data_TREADY);
-    assign loop_2_held7 = loop_2_in7 & !result_store_data_done_4 & !result_store_data_TREADY;
+    assign result_store_data_write = loop_2_in5 & !result_store_data_done; // matmul.h:39
+    always @(posedge ap_clk) result_store_data_done <= !ap_rst & !loop_2_leaves5 & (result_store_data_done | result_store_data_write & result_store_data_TREADY);
+    assign result_store_data_write_2 = loop_2_in6 & !result_store_data_done_2; // matmul.h:39
+    always @(posedge ap_clk) result_store_data_done_2 <= !ap_rst & !loop_2_leaves6 & (result_store_data_done_2 | result_store_data_write_2 & result_store_data_TREADY);
+    assign result_store_data_write_3 = loop_2_in7 & !result_store_data_done_3; // matmul.h:39
+    always @(posedge ap_clk) result_store_data_done_3 <= !ap_rst & !loop_2_leaves7 & (result_store_data_done_3 | result_store_data_write_3 & result_store_data_TREADY);
+    assign result_store_data_write_4 = loop_2_in8 & !result_store_data_done_4; // matmul.h:39
+    always @(posedge ap_clk) result_store_data_done_4 <= !ap_rst & !loop_2_leaves8 & (result_store_data_done_4 | result_store_data_write_4 & result_store_data_TREADY);
+    assign loop_2_held8 = loop_2_in8 & !result_store_data_done_4 & !result_store_data_TREADY;
+    assign loop_2_leaves8 = loop_2_in8 & !loop_2_held8;
+    assign loop_2_held7 = loop_2_in7 & !result_store_data_done_3 & !result_store_data_TREADY | loop_2_held8;
     assign loop_2_leaves7 = loop_2_in7 & !loop_2_held7;
-    assign loop_2_held6 = loop_2_in6 & !result_store_data_done_3 & !result_store_data_TREADY | loop_2_held7;
+    assign loop_2_held6 = loop_2_in6 & !result_store_data_done_2 & !result_store_data_TREADY | loop_2_held7;
     assign loop_2_leaves6 = loop_2_in6 & !loop_2_held6;
-    assign loop_2_held5 = loop_2_in5 & !result_store_data_done_2 & !result_store_data_TREADY | loop_2_held6;
+    assign loop_2_held5 = loop_2_in5 & !result_store_data_done & !result_store_data_TREADY | loop_2_held6;
     assign loop_2_leaves5 = loop_2_in5 & !loop_2_held5;
-    assign loop_2_held4 = loop_2_in4 & !result_store_data_done & !result_store_data_TREADY | loop_2_held5;
-    assign loop_2_leaves4 = loop_2_in4 & !loop_2_held4;
-    assign loop_2_held3 = loop_2_in3 & !source_load_data_done_4 & !source_load_data_TVALID | loop_2_held4;
+    assign loop_2_leaves4 = loop_2_in4 & !loop_2_held5;
+    assign loop_2_held3 = loop_2_in3 & !source_load_data_done_4 & !source_load_data_TVALID | loop_2_held5;
     assign loop_2_leaves3 = loop_2_in3 & !loop_2_held3;
     assign loop_2_held2 = loop_2_in2 & !source_load_data_done_3 & !source_load_data_TVALID | loop_2_held3;
     assign loop_2_leaves2 = loop_2_in2 & !loop_2_held2;
@@ -651,6 +656,7 @@ module matmul_core (
             loop_2_in5 <= 1'b0;
             loop_2_in6 <= 1'b0;
             loop_2_in7 <= 1'b0;
+            loop_2_in8 <= 1'b0;
             block_2_in0 <= 1'b0;
         end else begin
             idle <= block_2_leaves0 | idle & !ap_start;
@@ -667,7 +673,8 @@ module matmul_core (
             loop_2_in5 <= loop_2_leaves4 | loop_2_in5 & !loop_2_leaves5;
             loop_2_in6 <= loop_2_leaves5 | loop_2_in6 & !loop_2_leaves6;
             loop_2_in7 <= loop_2_leaves6 | loop_2_in7 & !loop_2_leaves7;
-            block_2_in0 <= loop_2_leaves7 & exitcond9_s5 | block_2_in0 & !block_2_leaves0;
+            loop_2_in8 <= loop_2_leaves7 | loop_2_in8 & !loop_2_leaves8;
+            block_2_in0 <= loop_2_leaves8 & exitcond9_s5 | block_2_in0 & !block_2_leaves0;
         end
     end
 
@@ -701,7 +708,8 @@ module matmul_core (
         | result_store_data_write_5 & result_store_data_TREADY | start_in0 | start_leaves1 | loop_leaves0
         | block_leaves0 | block_leaves1 | loop_2_leaves0 | loop_2_leaves1
         | loop_2_leaves2 | loop_2_leaves3 | loop_2_leaves4 | loop_2_leaves5
-        | loop_2_leaves6 | loop_2_leaves7 | block_2_leaves0 | idle & ap_start);
+        | loop_2_leaves6 | loop_2_leaves7 | loop_2_leaves8 | block_2_leaves0
+        | idle & ap_start);
     assign tap_changed = !ap_rst & (source_load_command_write & source_load_command_TREADY | source_load_data_read & source_load_data_TVALID | source_load_command_write_2 & source_load_command_TREADY | result_store_command_write & result_store_command_TREADY
         | source_load_data_read_2 & source_load_data_TVALID | source_load_data_read_3 & source_load_data_TVALID | source_load_data_read_4 & source_load_data_TVALID | source_load_data_read_5 & source_load_data_TVALID
         | result_store_data_write & result_store_data_TREADY | result_store_data_write_2 & result_store_data_TREADY | result_store_data_write_3 & result_store_data_TREADY | result_store_data_write_4 & result_store_data_TREADY
@@ -739,6 +747,7 @@ module matmul_core (
             hw_mul_25x18_32_11_result_s4 <= hw_mul_25x18_32_11_result;
         end
         if (loop_2_leaves4) begin
+            add_3_s5 <= add_3;
             add_6_s5 <= add_6;
             add_9_s5 <= add_9;
             add_12_s5 <= add_12;
