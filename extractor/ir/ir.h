@@ -33,7 +33,7 @@ typedef enum {
     OP_ADD,
     OP_SUB,
     OP_UDIV, // by zero gives all ones; replaced by units before scheduling
-    OP_UREM, // by zero gives the dividend; likewise
+    OP_UREM, // by zero gives the dividend; likewise. With `immediate`, it only states a bound.
     // Operands of any widths, extended as named; the low bits of the product.
     OP_UMUL,
     OP_SMUL,

@@ -85,7 +85,7 @@ static Op *simplify_bitwise(Builder *b, OpKind kind, Op *x, Op *y)
         return kind == OP_AND ? x : kind == OP_OR ? y : build_not(b, x);
     if (op_is_const(y) && x->kind == kind && op_is_const(x->args[1]))
         return build_binary(b, kind, x->args[0], build_binary(b, kind, x->args[1], y));
-    if (op_is_const(y) && kind != OP_XOR)
+    if (op_is_const(y) && kind != OP_XOR && (kind == OP_AND || zero_tail(y) < unsigned_bits(x)))
         return bitwise_by_runs(b, kind, x, y);
     unsigned x_bits = unsigned_bits(x), y_bits = unsigned_bits(y);
     if (MAX(x_bits, y_bits) < x->width || (kind == OP_AND && MIN(x_bits, y_bits) < x->width))

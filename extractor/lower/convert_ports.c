@@ -93,6 +93,12 @@ void end_launch_anyhow(Converter *c)
 Op *convert_hook(Converter *c, Value call)
 {
     const char *name = callee_name(call);
+    if (g_str_has_prefix(name, HOOK_WITHIN)) {
+        Op *args[] = {convert_operand(c, call, 0), NULL};
+        args[1] = convert_operand(c, call, 1);
+        Op model = {.kind = OP_UREM, .width = args[0]->width, .immediate = 1, .arg_count = 2};
+        return build_like(&c->builder, &model, args, NULL);
+    }
     if (g_str_has_prefix(name, HOOK_READ))
         return convert_stream(c, call, OP_READ);
     if (g_str_has_prefix(name, HOOK_TRY_READ))

@@ -52,8 +52,8 @@ static Value place_of(const Program *program, const Port *port)
     return NULL;
 }
 
-static Value call_hook(Program *program, const char *prefix, unsigned word_bits,
-                       unsigned result_bits, Value *args, unsigned count)
+Value call_hook(Program *program, const char *prefix, unsigned word_bits, unsigned result_bits,
+                Value *args, unsigned count)
 {
     g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
@@ -68,7 +68,8 @@ static Value call_hook(Program *program, const char *prefix, unsigned word_bits,
         add_attribute(program, function, "nounwind", 0);
         // An argument is the same everywhere, but LLVM must not move a register from its capture.
         bool is_argument = !strcmp(prefix, HOOK_INPUT) && program->kernel->kind == KERNEL_FUNCTION;
-        add_attribute(program, function, "memory", is_argument ? 0 : ONLY_INACCESSIBLE_MEMORY);
+        bool is_pure = is_argument || !strcmp(prefix, HOOK_WITHIN);
+        add_attribute(program, function, "memory", is_pure ? 0 : ONLY_INACCESSIBLE_MEMORY);
         // Nothing waits for these, so they do not keep LLVM from moving loads out of loops.
         // But LLVM would delete such a call from before the `unreachable` that follows an exit.
         if (strcmp(prefix, HOOK_DONE) != 0)

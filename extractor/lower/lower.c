@@ -95,6 +95,7 @@ static bool prepare_kernel(Program *program)
         return false;
     separate_ports(program);
     link_library_calls(program);
+    bound_subscripts(program);
     harden_operations(program);
     // The copy routines are kept until expand_copies has had its turn.
     g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);

@@ -18,6 +18,12 @@ void harden_loads(Program *program);
 // hooks.c: each field of a component becomes a global, and ports become calls on plain values.
 void separate_ports(Program *program);
 void rewrite_port_calls(Program *program);
+// Calls one of the HOOK_* functions below.
+Value call_hook(Program *program, const char *prefix, unsigned word_bits, unsigned result_bits,
+                Value *args, unsigned count);
+
+// subscripts.c: marks the subscripts into rows of partitioned arrays as within their rows.
+void bound_subscripts(Program *program);
 // The value at a plain function's input, by the port's number.
 Value build_argument(Program *program, unsigned number);
 
@@ -48,3 +54,4 @@ bool convert_program(Program *program, Value entry, Design *design);
 #define HOOK_CAPTURE "hwkit.capture."     // token (CaptureKind)
 #define HOOK_INPUT "hwkit.input."         // value (port number, token, OP_INPUT's immediate)
 #define HOOK_DONE "hwkit.done."           // (exited, status, outputs...)
+#define HOOK_WITHIN "hwkit.within."       // subscript (subscript, bound)

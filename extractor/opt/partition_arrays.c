@@ -163,6 +163,13 @@ static bool partition_array(Design *design, Memory *whole, const Directive *dire
     return true;
 }
 
+static Op *drop_bound(Rewriter *rewriter, const Op *old, void *context)
+{
+    (void)context;
+    return old->kind == OP_UREM && old->immediate ? rewritten(rewriter, old->args[0])
+                                                  : rewriter_copy(rewriter, old);
+}
+
 void partition_arrays(Design *design)
 {
     FOR_EACH (Directive, directive, design->kernel->directives) {
@@ -180,6 +187,7 @@ void partition_arrays(Design *design)
         directive->applied |= !is_found;
         design_sweep(design);
     }
+    design_rewrite(design, drop_bound, NULL);
 }
 
 // The value of some bits of an address, or -1 if they are not plainly constant.

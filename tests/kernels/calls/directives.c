@@ -30,7 +30,7 @@ unsigned kernel(const uint16_t in[96], const uint8_t order[96], uint32_t table[9
         }
     }
     for (int x = 0; x < 40; x++) // three rows
-        sum += rows[0][x] * 3 + rows[1][x] - rows[2][x];
+        sum += rows[0][order[x] / 3] * 3 + rows[1][order[x] / 4] - rows[2][order[x] / 5];
     for (int i = 0; i < 96; i++) { // promised
 #pragma HLS dependence variable=scale inter false
         scale[order[i]] *= 1.5f;
