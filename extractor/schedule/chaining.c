@@ -126,6 +126,9 @@ Timing time_op(const Placer *placer, const Op *op)
     Timing timing = time_whole_words(placer, op);
     unsigned ripple = device_ripple_ps(device, op->width - MIN(op->width, CARRY_CELL_BITS));
     timing.head_start_ps = 0;
+    // Synthesis keeps the LUT of a condition that is needed elsewhere too, and goes on from it.
+    if (op->width == 1 && op->kind == OP_AND && node_of(placer, op)->has_several_users)
+        timing.lut_inputs = 0;
     if (op->kind == OP_ADD || op->kind == OP_SUB) {
         unsigned overlap = operands_head_start(placer, op, timing.lut_start, ripple);
         timing.arrival = delay_less(

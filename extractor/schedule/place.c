@@ -57,7 +57,9 @@ Placer *placer_new(const Design *design, Region *region, const Drivers *drivers,
                        .order = g_ptr_array_new(),
                        .resources = g_ptr_array_new_with_free_func(resource_free)};
     placer->dependences = dependences_new(design, region, liveness, placer->logic);
+    g_autofree unsigned *uses = region_use_counts(region);
     FOR_EACH (Op, op, region->ops) {
+        node_of(placer, op)->has_several_users = uses[op->id] > 1;
         node_of(placer, op)->delay =
             delay_sum(op_logic_delay(design, op), op_setup_delay(design, drivers, op));
         if (uses_resource(op))

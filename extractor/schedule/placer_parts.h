@@ -25,6 +25,7 @@ typedef struct {
     Op *next_in_slot;
     bool is_guarded; // a load or unit whose guard is there in time
     bool shares_slot;
+    bool has_several_users;
     // The lower bound from other iterations.
     unsigned least_stage, raises;
     const Op *raised_by;

@@ -70,7 +70,9 @@ static void test_complex(void **state)
     typedef FX_COMPLEX(Quarters) Point;
     static const Point z = {FX_LITERAL(Quarters, 1.49), FX_LITERAL(Quarters, -2)};
     static const Point w = {FX_LITERAL(Quarters, 3), FX_LITERAL(Quarters, 0.5)};
-    Point p = cfx_to(Point, cfx_sub(cfx_mul(z, cfx_conj(w)), cfx_mul_real(w, fx_int(2))));
+    __auto_type product = cfx_mul(z, cfx_conj(w));
+    __auto_type twice = cfx_mul_real(w, fx_int(2));
+    Point p = cfx_to(Point, cfx_sub(product, twice));
     cfx_accumulate(p, cfx_neg(z));
     assert_true(fx_to_double(p.re) == -4 && fx_to_double(p.im) == -5.75);
     assert_true(fx_to_double(cfx_norm(z)) == 6.25);
