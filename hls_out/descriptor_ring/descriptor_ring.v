@@ -86,24 +86,22 @@ module descriptor_ring_core (
     wire block_leaves5;
     wire [63:0] add_2;
     wire [96:0] add_3;
-    wire [96:0] or_2;
     wire [32:0] mem_load_data_word;
     wire [31:0] mem_load_data;
     wire [96:0] ring_3;
-    wire [96:0] or_3;
     wire [32:0] mem_load_data_word_2;
     wire [31:0] mem_load_data_2;
     wire cmp;
     wire not_2;
     wire [63:0] add16_2;
+    reg [63:0] add_2_s1;
     reg [31:0] mem_load_data_s2;
     reg mem_load_command_done;
     wire mem_load_command_write;
-    reg [96:0] or_2_s1;
     wire mem_load_data_read;
     reg mem_load_command_done_2;
     wire mem_load_command_write_2;
-    reg [96:0] or_3_s1;
+    reg [96:0] ring_3_s1;
     wire mem_load_data_read_2;
     wire start_held2;
     wire start_held1;
@@ -115,7 +113,6 @@ module descriptor_ring_core (
     wire [63:0] mul;
     wire [63:0] slot_2;
     wire [96:0] slot_3;
-    wire [96:0] or_4;
     wire [32:0] mem_load_data_word_3;
     wire [32:0] mem_load_data_word_4;
     wire [31:0] job;
@@ -178,7 +175,6 @@ module descriptor_ring_core (
     wire [31:0] hwkit_only109;
     wire [64:0] add_4;
     wire [40:0] hwkit_only109_2;
-    wire [40:0] or_5;
     wire [8:0] mem_store_done_word_3;
     wire [31:0] completed_3;
     wire [32:0] mem_load_data_word_10;
@@ -197,7 +193,6 @@ module descriptor_ring_core (
     wire mem_store_command_write_3;
     reg mem_store_data_done_3;
     wire mem_store_data_write_4;
-    reg [40:0] or_5_s1;
     wire mem_store_done_read_3;
     reg mem_load_command_done_4;
     wire mem_load_command_write_5;
@@ -225,12 +220,10 @@ module descriptor_ring_core (
     // Region start: 3 cycles // descriptor_ring.h:23
     // Stage 0
     assign add_2 = ring + 64'd4; // descriptor_ring.h:23
-    assign add_3 = {33'd0, add_2}; // descriptor_ring.h:23
-    assign or_2 = add_3 | 97'h1000000010000000000000000; // descriptor_ring.h:23
-    assign ring_3 = {33'd0, ring}; // descriptor_ring.h:24
-    assign or_3 = ring_3 | 97'h1000000010000000000000000; // descriptor_ring.h:24
+    assign ring_3 = {33'h100000001, ring}; // descriptor_ring.h:24
     assign add16_2 = ring + 64'd8; // descriptor_ring.h:24
     // Stage 1
+    assign add_3 = {33'h100000001, add_2_s1}; // descriptor_ring.h:23
     assign mem_load_data = mem_load_data_word[31:0]; // descriptor_ring.h:23
     // Stage 2
     assign mem_load_data_2 = mem_load_data_word_2[31:0]; // descriptor_ring.h:24
@@ -258,8 +251,7 @@ module descriptor_ring_core (
     assign narrow_4 = {narrow_3, 3'd0}; // descriptor_ring.h:26
     assign mul = {57'd0, narrow_4}; // descriptor_ring.h:26
     assign slot_2 = mul + add16; // descriptor_ring.h:26
-    assign slot_3 = {33'd0, slot_2}; // descriptor_ring.h:28
-    assign or_4 = slot_3 | 97'h1000000060000000000000000; // descriptor_ring.h:28
+    assign slot_3 = {33'h100000006, slot_2}; // descriptor_ring.h:28
     assign mem_load_data_3 = mem_load_data_word_3[31:0]; // descriptor_ring.h:28
     // Stage 1
     assign job = mem_load_data_word_4[31:0]; // descriptor_ring.h:28
@@ -334,13 +326,13 @@ module descriptor_ring_core (
     // Stage 0
     assign hwkit_place = slot + 64'd20; // descriptor_ring.h:34
     assign hwkit_only109 = tail + 32'd1; // descriptor_ring.h:35
-    assign hwkit_only109_2 = {9'd0, hwkit_only109}; // descriptor_ring.h:35
-    assign or_5 = hwkit_only109_2 | 41'h10f00000000; // descriptor_ring.h:35
     assign completed_3 = completed_2 + 32'd1; // descriptor_ring.h:25
     // Stage 1
     assign hwkit_place_2 = {1'b0, hwkit_place_s1}; // descriptor_ring.h:34
     // Stage 3
     assign add_4 = {1'b0, add}; // descriptor_ring.h:35
+    // Stage 4
+    assign hwkit_only109_2 = {9'd271, hwkit_only109_s1}; // descriptor_ring.h:35
     // Stage 5
     assign mem_load_data_6 = mem_load_data_word_10[31:0]; // descriptor_ring.h:24
     assign cmp_2 = hwkit_only109_s1 == mem_load_data_6; // descriptor_ring.h:24
@@ -378,7 +370,7 @@ module descriptor_ring_core (
 
     // Variables
     always @(posedge ap_clk) begin
-        if (start_in0) ring_2 <= or_3;
+        if (start_in0) ring_2 <= ring_3;
         if (start_in0) add16 <= add16_2;
         if (start_leaves1 | block_leaves0) tail <= start_in1 ? mem_load_data : hwkit_only109;
         if (start_in0 | block_leaves0) completed_2 <= start_in0 ? 32'd0 : completed_3;
@@ -442,8 +434,8 @@ module descriptor_ring_core (
     assign mem_load_command_TVALID = !ap_rst & (mem_load_command_write | mem_load_command_write_2 | mem_load_command_write_3 | mem_load_command_write_4
         | mem_load_command_write_5);
     assign {mem_load_command_TLAST, mem_load_command_TDATA} = hw_mem_load_command_0_word_way[2] ? ring_2
-        : hw_mem_load_command_0_word_way[1] ? (hw_mem_load_command_0_word_way[0] ? hwkit_load48_2 : or_4)
-        : hw_mem_load_command_0_word_way[0] ? or_3_s1 : or_2_s1;
+        : hw_mem_load_command_0_word_way[1] ? (hw_mem_load_command_0_word_way[0] ? hwkit_load48_2 : slot_3)
+        : hw_mem_load_command_0_word_way[0] ? ring_3_s1 : add_3;
     assign mem_load_data_TREADY = !ap_rst & (mem_load_data_read | mem_load_data_read_2 | mem_load_data_read_3 | mem_load_data_read_4
         | mem_load_data_read_5 | mem_load_data_read_6 | mem_load_data_read_7 | mem_load_data_read_8
         | mem_load_data_read_9 | mem_load_data_read_10);
@@ -451,7 +443,7 @@ module descriptor_ring_core (
     assign {mem_store_command_TLAST, mem_store_command_TDATA} = hw_mem_store_command_0_word_way[1] ? add_4
         : hw_mem_store_command_0_word_way[0] ? hwkit_place_2 : job_5;
     assign mem_store_data_TVALID = !ap_rst & (mem_store_data_write | mem_store_data_write_2 | mem_store_data_write_3 | mem_store_data_write_4);
-    assign {mem_store_data_TLAST, mem_store_data_TDATA} = hw_mem_store_data_0_word_way[1] ? (hw_mem_store_data_0_word_way[0] ? or_5_s1 : 41'h10f00000001)
+    assign {mem_store_data_TLAST, mem_store_data_TDATA} = hw_mem_store_data_0_word_way[1] ? (hw_mem_store_data_0_word_way[0] ? hwkit_only109_2 : 41'h10f00000001)
         : hw_mem_store_data_0_word_way[0] ? 41'h10000000000 : hwkit_beat_3;
     assign mem_store_done_TREADY = !ap_rst & (mem_store_done_read | mem_store_done_read_2 | mem_store_done_read_3);
     assign ap_done = !ap_rst & (start_leaves2 & cmp | block_leaves5 & cmp_2);
@@ -478,8 +470,8 @@ module descriptor_ring_core (
     // The pipeline registers of start
     always @(posedge ap_clk) begin
         if (start_in0) begin
-            or_2_s1 <= or_2;
-            or_3_s1 <= or_3;
+            add_2_s1 <= add_2;
+            ring_3_s1 <= ring_3;
         end
         if (start_leaves1) begin
             mem_load_data_s2 <= mem_load_data;
@@ -520,7 +512,6 @@ module descriptor_ring_core (
         if (block_leaves0) begin
             hwkit_place_s1 <= hwkit_place;
             hwkit_only109_s1 <= hwkit_only109;
-            or_5_s1 <= or_5;
             completed_3_s1 <= completed_3;
         end
     end

@@ -150,9 +150,11 @@ static inline __attribute__((always_inline)) FftPoint fft_stage(FftPoint x, uint
                                                                 FftTwiddle twiddle, bool joins)
 {
     FftPoint earlier = (FftWord){.bits = *delayed}.point;
-    *delayed = (FftWord){joins ? cfx_to(FftPoint, cfx_scale(cfx_sub(earlier, x), -1)) : x}.bits;
+    __auto_type sum = cfx_add(earlier, x);
+    __auto_type difference = cfx_sub(earlier, x);
+    *delayed = (FftWord){joins ? cfx_to(FftPoint, cfx_scale(difference, -1)) : x}.bits;
     if (joins)
-        return cfx_to(FftPoint, cfx_scale(cfx_add(earlier, x), -1));
+        return cfx_to(FftPoint, cfx_scale(sum, -1));
     return cfx_to(FftPoint, cfx_mul(earlier, twiddle));
 }
 

@@ -1430,16 +1430,16 @@ module fft_core (
     wire [50:0] select_6;
     wire [50:0] select_7;
     wire [50:0] select_8;
+    wire [18:0] n_4;
+    wire [18:0] shr_4;
     wire [31:0] hwkit_converted_2;
     wire [17:0] hwkit_converted_3;
     wire [49:0] hwkit_converted_4;
-    wire [18:0] n_4;
     wire [15:0] n_5;
     wire [24:0] mul;
     wire [17:0] mul_2;
     wire [32:0] mul_3;
     wire [15:0] hwkit_w268_3;
-    wire [18:0] shr_4;
     wire [24:0] mul_4;
     wire [17:0] mul_5;
     wire [32:0] mul_6;
@@ -1483,12 +1483,12 @@ module fft_core (
     wire [31:0] select_10;
     wire [50:0] select_11;
     wire [18:0] n_10;
+    wire [18:0] shr_11;
     wire [15:0] n_11;
     wire [24:0] mul_9;
     wire [17:0] mul_10;
     wire [32:0] mul_11;
     wire [15:0] hwkit_w268_4;
-    wire [18:0] shr_11;
     wire [24:0] mul_12;
     wire [17:0] mul_13;
     wire [32:0] mul_14;
@@ -1501,10 +1501,10 @@ module fft_core (
     wire [32:0] add_15;
     wire [32:0] add_16;
     wire [18:0] shr_13;
-    wire [18:0] n_13;
+    wire [18:0] shr_14;
     wire [19:0] sub_9;
     wire [19:0] sub_10;
-    wire [18:0] shr_14;
+    wire [18:0] n_13;
     wire [19:0] sub_11;
     wire [19:0] sub_12;
     wire [19:0] add_17;
@@ -1525,10 +1525,10 @@ module fft_core (
     wire [50:0] retval_6;
     wire [50:0] retval_7;
     wire [18:0] n_15;
+    wire [18:0] shr_18;
     wire [24:0] mul_17;
     wire [17:0] mul_18;
     wire [32:0] mul_19;
-    wire [18:0] shr_18;
     wire [24:0] mul_20;
     wire [17:0] mul_21;
     wire [32:0] mul_22;
@@ -1540,10 +1540,10 @@ module fft_core (
     wire [32:0] add_22;
     wire [32:0] add_23;
     wire [18:0] shr_20;
-    wire [18:0] n_16;
+    wire [18:0] shr_21;
     wire [19:0] sub_16;
     wire [19:0] sub_17;
-    wire [18:0] shr_21;
+    wire [18:0] n_16;
     wire [19:0] sub_18;
     wire [19:0] sub_19;
     wire [19:0] add_24;
@@ -1632,11 +1632,11 @@ module fft_core (
     wire eq_18;
     wire eq_19;
     wire not_7;
-    wire [16:0] exitcond354;
-    wire [16:0] exitcond354_2;
-    wire [19:0] exitcond354_3;
-    wire [31:0] exitcond354_4;
-    wire exitcond354_5;
+    wire [16:0] exitcond355;
+    wire [16:0] exitcond355_2;
+    wire [19:0] exitcond355_3;
+    wire [31:0] exitcond355_4;
+    wire exitcond355_5;
     wire not_8;
     reg [31:0] step_s1;
     reg step_2_s1;
@@ -1661,12 +1661,12 @@ module fft_core (
     reg [15:0] hwkit_w268_4_s1;
     reg [15:0] hwkit_w268_4_s2;
     reg [15:0] hwkit_w268_4_s3;
-    reg [18:0] shr_9_s2;
-    reg [18:0] shr_9_s3;
-    reg [18:0] shr_5_s3;
     reg [18:0] shr_10_s2;
     reg [18:0] shr_10_s3;
     reg [18:0] shr_6_s3;
+    reg [18:0] shr_9_s2;
+    reg [18:0] shr_9_s3;
+    reg [18:0] shr_5_s3;
     reg step_3_s2;
     reg step_3_s3;
     reg step_3_s4;
@@ -1674,12 +1674,12 @@ module fft_core (
     reg [50:0] retval_5_s4;
     reg [50:0] retval_5_s5;
     reg [50:0] retval_6_s5;
-    reg [18:0] shr_16_s4;
-    reg [18:0] shr_16_s5;
-    reg [18:0] shr_12_s5;
     reg [18:0] shr_17_s4;
     reg [18:0] shr_17_s5;
     reg [18:0] shr_13_s5;
+    reg [18:0] shr_16_s4;
+    reg [18:0] shr_16_s5;
+    reg [18:0] shr_12_s5;
     reg step_2_s4;
     reg step_2_s5;
     reg step_2_s6;
@@ -1814,14 +1814,14 @@ module fft_core (
     reg eq_15_s6;
     reg eq_15_s7;
     reg eq_15_s8;
-    reg exitcond354_5_s1;
-    reg exitcond354_5_s2;
-    reg exitcond354_5_s3;
-    reg exitcond354_5_s4;
-    reg exitcond354_5_s5;
-    reg exitcond354_5_s6;
-    reg exitcond354_5_s7;
-    reg exitcond354_5_s8;
+    reg exitcond355_5_s1;
+    reg exitcond355_5_s2;
+    reg exitcond355_5_s3;
+    reg exitcond355_5_s4;
+    reg exitcond355_5_s5;
+    reg exitcond355_5_s6;
+    reg exitcond355_5_s7;
+    reg exitcond355_5_s8;
     wire [1:0] stage_way = {loop_2_in0,
         loop_in0};
     reg and_11_s1;
@@ -1921,15 +1921,15 @@ module fft_core (
     assign hwkit_converted_2 = {{14{shr_3[17]}}, shr_3}; // fft.h:54
     assign hwkit_converted_3 = {hwkit_w, 2'd0}; // fft.h:54
     assign hwkit_converted_4 = {hwkit_converted_3, hwkit_converted_2}; // fft.h:54
-    assign n_5 = select_5[15:0]; // butterfly.h:143
-    assign hwkit_w268_3 = select_5[31:16]; // butterfly.h:143
-    assign shr_7 = {{1{shr_3[17]}}, shr_3}; // butterfly.h:140
-    assign sub_4 = 19'd1 - shr_7; // butterfly.h:140
-    assign hwkit_converted_6 = {{1{hwkit_converted_3[17]}}, hwkit_converted_3}; // butterfly.h:140
-    assign sub_6 = 19'd1 - hwkit_converted_6; // butterfly.h:140
+    assign n_5 = select_5[15:0]; // butterfly.h:145
+    assign hwkit_w268_3 = select_5[31:16]; // butterfly.h:145
+    assign shr_7 = {{1{shr_3[17]}}, shr_3}; // butterfly.h:142
+    assign sub_4 = 19'd1 - shr_7; // butterfly.h:142
+    assign hwkit_converted_6 = {{1{hwkit_converted_3[17]}}, hwkit_converted_3}; // butterfly.h:142
+    assign sub_6 = 19'd1 - hwkit_converted_6; // butterfly.h:142
     assign select_10 = step_2 ? twiddles_1_2 : twiddles_0_2; // fft.h:61
-    assign n_11 = select_10[15:0]; // butterfly.h:143
-    assign hwkit_w268_4 = select_10[31:16]; // butterfly.h:143
+    assign n_11 = select_10[15:0]; // butterfly.h:145
+    assign hwkit_w268_4 = select_10[31:16]; // butterfly.h:145
     assign add82 = step + 32'd1; // fft.h:66
     assign rem = add82[2:0]; // fft.h:66
     assign rev = add82[0]; // fft.h:68
@@ -1953,145 +1953,145 @@ module fft_core (
     assign cmp150 = 32'd14 < step; // fft.h:73
     assign cmp154 = rem == 3'd7; // fft.h:74
     assign select_14 = cmp154 ? 33'h100000000 : 33'd0; // fft.h:74
-    assign eq_16 = place58 == 2'd0; // butterfly.h:140
-    assign eq_17 = place58 == 2'd1; // butterfly.h:140
-    assign eq_18 = place58 == 2'd2; // butterfly.h:140
-    assign eq_19 = place58 == 2'd3; // butterfly.h:140
-    assign not_7 = ~step_2; // butterfly.h:140
-    assign exitcond354 = {1'b0, total}; // fft.h:44
-    assign exitcond354_2 = exitcond354 + 17'd1; // fft.h:44
-    assign exitcond354_3 = {exitcond354_2, 3'd6}; // fft.h:44
-    assign exitcond354_4 = {12'd0, exitcond354_3}; // fft.h:44
-    assign exitcond354_5 = step == exitcond354_4; // fft.h:44
-    assign not_8 = ~exitcond354_5; // fft.h:44
+    assign eq_16 = place58 == 2'd0; // butterfly.h:142
+    assign eq_17 = place58 == 2'd1; // butterfly.h:142
+    assign eq_18 = place58 == 2'd2; // butterfly.h:142
+    assign eq_19 = place58 == 2'd3; // butterfly.h:142
+    assign not_7 = ~step_2; // butterfly.h:142
+    assign exitcond355 = {1'b0, total}; // fft.h:44
+    assign exitcond355_2 = exitcond355 + 17'd1; // fft.h:44
+    assign exitcond355_3 = {exitcond355_2, 3'd6}; // fft.h:44
+    assign exitcond355_4 = {12'd0, exitcond355_3}; // fft.h:44
+    assign exitcond355_5 = step == exitcond355_4; // fft.h:44
+    assign not_8 = ~exitcond355_5; // fft.h:44
     // Stage 1
     assign and76 = step_s1[2]; // fft.h:61
     assign select_6 = step_2_s1 ? short_delays_1 : short_delays_0_2; // butterfly.h:139
     assign select_7 = step_2_s1 ? short_delays_3 : short_delays_2; // butterfly.h:139
     assign select_8 = step_3_s1 ? select_7 : select_6; // butterfly.h:139
-    assign n_4 = select_8[18:0]; // butterfly.h:143
-    assign mul = {{6{n_4[18]}}, n_4}; // butterfly.h:143
-    assign mul_2 = {{2{n_5_s1[15]}}, n_5_s1}; // butterfly.h:143
-    assign shr_4 = select_8[50:32]; // butterfly.h:143
-    assign mul_4 = {{6{shr_4[18]}}, shr_4}; // butterfly.h:143
-    assign mul_5 = {{2{hwkit_w268_3_s1[15]}}, hwkit_w268_3_s1}; // butterfly.h:143
-    assign sub_2 = {{1{n_4[18]}}, n_4}; // butterfly.h:140
-    assign sub_3 = {{1{shr_4[18]}}, shr_4}; // butterfly.h:140
-    assign sub_5 = {{1{sub_4_s1[18]}}, sub_4_s1}; // butterfly.h:140
-    assign add_10 = sub_2 + sub_5; // butterfly.h:140
-    assign shr_8 = add_10[19:1]; // butterfly.h:140
-    assign hwkit_converted_5 = {{13{shr_8[18]}}, shr_8}; // butterfly.h:140
-    assign sub_7 = {{1{sub_6_s1[18]}}, sub_6_s1}; // butterfly.h:140
-    assign add_11 = sub_3 + sub_7; // butterfly.h:140
-    assign hwkit_converted_7 = add_11[19:1]; // butterfly.h:140
-    assign hwkit_converted_8 = {hwkit_converted_7, hwkit_converted_5}; // butterfly.h:140
-    assign hwkit_converted_9 = {{1{hwkit_converted_4_s1[49]}}, hwkit_converted_4_s1}; // butterfly.h:140
-    assign select_9 = and76 ? hwkit_converted_8 : hwkit_converted_9; // butterfly.h:140
-    assign n_7 = {n_3_s1, 2'd1}; // butterfly.h:142
-    assign n_8 = {{2{n_7[17]}}, n_7}; // butterfly.h:142
-    assign add_12 = sub_2 + n_8; // butterfly.h:142
-    assign shr_9 = add_12[19:1]; // butterfly.h:142
-    assign n_9 = {{13{shr_9[18]}}, shr_9}; // butterfly.h:142
-    assign hwkit_w_2 = {hwkit_w_s1, 2'd1}; // butterfly.h:142
-    assign hwkit_w_3 = {{2{hwkit_w_2[17]}}, hwkit_w_2}; // butterfly.h:142
-    assign add_13 = sub_3 + hwkit_w_3; // butterfly.h:142
-    assign shr_10 = add_13[19:1]; // butterfly.h:142
+    assign n_4 = select_8[18:0]; // butterfly.h:140
+    assign shr_4 = select_8[50:32]; // butterfly.h:140
+    assign mul = {{6{n_4[18]}}, n_4}; // butterfly.h:145
+    assign mul_2 = {{2{n_5_s1[15]}}, n_5_s1}; // butterfly.h:145
+    assign mul_4 = {{6{shr_4[18]}}, shr_4}; // butterfly.h:145
+    assign mul_5 = {{2{hwkit_w268_3_s1[15]}}, hwkit_w268_3_s1}; // butterfly.h:145
+    assign sub_2 = {{1{shr_4[18]}}, shr_4}; // butterfly.h:141
+    assign sub_3 = {{1{n_4[18]}}, n_4}; // butterfly.h:141
+    assign sub_5 = {{1{sub_4_s1[18]}}, sub_4_s1}; // butterfly.h:142
+    assign add_10 = sub_3 + sub_5; // butterfly.h:142
+    assign shr_8 = add_10[19:1]; // butterfly.h:142
+    assign hwkit_converted_5 = {{13{shr_8[18]}}, shr_8}; // butterfly.h:142
+    assign sub_7 = {{1{sub_6_s1[18]}}, sub_6_s1}; // butterfly.h:142
+    assign add_11 = sub_2 + sub_7; // butterfly.h:142
+    assign hwkit_converted_7 = add_11[19:1]; // butterfly.h:142
+    assign hwkit_converted_8 = {hwkit_converted_7, hwkit_converted_5}; // butterfly.h:142
+    assign hwkit_converted_9 = {{1{hwkit_converted_4_s1[49]}}, hwkit_converted_4_s1}; // butterfly.h:142
+    assign select_9 = and76 ? hwkit_converted_8 : hwkit_converted_9; // butterfly.h:142
+    assign n_7 = {n_3_s1, 2'd1}; // butterfly.h:144
+    assign n_8 = {{2{n_7[17]}}, n_7}; // butterfly.h:144
+    assign add_12 = sub_3 + n_8; // butterfly.h:144
+    assign shr_9 = add_12[19:1]; // butterfly.h:144
+    assign n_9 = {{13{shr_9[18]}}, shr_9}; // butterfly.h:144
+    assign hwkit_w_2 = {hwkit_w_s1, 2'd1}; // butterfly.h:144
+    assign hwkit_w_3 = {{2{hwkit_w_2[17]}}, hwkit_w_2}; // butterfly.h:144
+    assign add_13 = sub_2 + hwkit_w_3; // butterfly.h:144
+    assign shr_10 = add_13[19:1]; // butterfly.h:144
     assign retval_2 = {shr_10, n_9}; // fft.h:61
     // Stage 2
-    assign mul_3 = hw_mul_25x18_43_0_result[32:0]; // butterfly.h:143
-    assign mul_6 = hw_mul_25x18_43_1_result[32:0]; // butterfly.h:143
-    assign mul_7 = hw_mul_25x18_43_2_result[32:0]; // butterfly.h:143
-    assign mul_8 = hw_mul_25x18_43_3_result[32:0]; // butterfly.h:143
-    assign sub = 33'h2000 - mul_6; // butterfly.h:143
-    assign add_7 = mul_3 + sub; // butterfly.h:143
-    assign shr_5 = add_7[32:14]; // butterfly.h:143
-    assign n_6 = {{13{shr_5[18]}}, shr_5}; // butterfly.h:143
-    assign add_8 = mul_8 + 33'h2000; // butterfly.h:143
-    assign add_9 = mul_7 + add_8; // butterfly.h:143
-    assign shr_6 = add_9[32:14]; // butterfly.h:143
+    assign mul_3 = hw_mul_25x18_43_0_result[32:0]; // butterfly.h:145
+    assign mul_6 = hw_mul_25x18_43_1_result[32:0]; // butterfly.h:145
+    assign mul_7 = hw_mul_25x18_43_2_result[32:0]; // butterfly.h:145
+    assign mul_8 = hw_mul_25x18_43_3_result[32:0]; // butterfly.h:145
+    assign sub = 33'h2000 - mul_6; // butterfly.h:145
+    assign add_7 = mul_3 + sub; // butterfly.h:145
+    assign shr_5 = add_7[32:14]; // butterfly.h:145
+    assign n_6 = {{13{shr_5[18]}}, shr_5}; // butterfly.h:145
+    assign add_8 = mul_8 + 33'h2000; // butterfly.h:145
+    assign add_9 = mul_7 + add_8; // butterfly.h:145
+    assign shr_6 = add_9[32:14]; // butterfly.h:145
     assign retval_3 = {shr_6, n_6}; // fft.h:61
     // Stage 3
     assign retval_4 = and76_s3 ? retval_2_s3 : retval_3_s3; // fft.h:61
     assign select_11 = step_2_s3 ? short_delays_1_2 : short_delays_0_3; // butterfly.h:139
-    assign n_10 = select_11[18:0]; // butterfly.h:143
-    assign mul_9 = {{6{n_10[18]}}, n_10}; // butterfly.h:143
-    assign mul_10 = {{2{n_11_s3[15]}}, n_11_s3}; // butterfly.h:143
-    assign shr_11 = select_11[50:32]; // butterfly.h:143
-    assign mul_12 = {{6{shr_11[18]}}, shr_11}; // butterfly.h:143
-    assign mul_13 = {{2{hwkit_w268_4_s3[15]}}, hwkit_w268_4_s3}; // butterfly.h:143
-    assign n_13 = and76_s3 ? shr_9_s3 : shr_5_s3; // butterfly.h:140
-    assign sub_9 = {{1{n_10[18]}}, n_10}; // butterfly.h:140
-    assign sub_10 = {{1{n_13[18]}}, n_13}; // butterfly.h:140
+    assign n_10 = select_11[18:0]; // butterfly.h:140
+    assign shr_11 = select_11[50:32]; // butterfly.h:140
+    assign mul_9 = {{6{n_10[18]}}, n_10}; // butterfly.h:145
+    assign mul_10 = {{2{n_11_s3[15]}}, n_11_s3}; // butterfly.h:145
+    assign mul_12 = {{6{shr_11[18]}}, shr_11}; // butterfly.h:145
+    assign mul_13 = {{2{hwkit_w268_4_s3[15]}}, hwkit_w268_4_s3}; // butterfly.h:145
     assign shr_14 = and76_s3 ? shr_10_s3 : shr_6_s3; // butterfly.h:140
-    assign sub_11 = {{1{shr_11[18]}}, shr_11}; // butterfly.h:140
-    assign sub_12 = {{1{shr_14[18]}}, shr_14}; // butterfly.h:140
-    assign add_17 = sub_9 + 20'd1; // butterfly.h:140
-    assign sub_13 = add_17 - sub_10; // butterfly.h:140
-    assign shr_15 = sub_13[19:1]; // butterfly.h:140
-    assign hwkit_converted_10 = {{13{shr_15[18]}}, shr_15}; // butterfly.h:140
-    assign add_18 = sub_11 + 20'd1; // butterfly.h:140
-    assign sub_14 = add_18 - sub_12; // butterfly.h:140
-    assign hwkit_converted_11 = sub_14[19:1]; // butterfly.h:140
-    assign hwkit_converted_12 = {hwkit_converted_11, hwkit_converted_10}; // butterfly.h:140
-    assign select_12 = step_3_s3 ? hwkit_converted_12 : retval_4; // butterfly.h:140
-    assign add_19 = sub_10 + add_17; // butterfly.h:142
-    assign shr_16 = add_19[19:1]; // butterfly.h:142
-    assign n_14 = {{13{shr_16[18]}}, shr_16}; // butterfly.h:142
-    assign add_20 = sub_12 + add_18; // butterfly.h:142
-    assign shr_17 = add_20[19:1]; // butterfly.h:142
+    assign sub_9 = {{1{shr_11[18]}}, shr_11}; // butterfly.h:141
+    assign sub_10 = {{1{shr_14[18]}}, shr_14}; // butterfly.h:141
+    assign n_13 = and76_s3 ? shr_9_s3 : shr_5_s3; // butterfly.h:140
+    assign sub_11 = {{1{n_10[18]}}, n_10}; // butterfly.h:141
+    assign sub_12 = {{1{n_13[18]}}, n_13}; // butterfly.h:141
+    assign add_17 = sub_11 + 20'd1; // butterfly.h:142
+    assign sub_13 = add_17 - sub_12; // butterfly.h:142
+    assign shr_15 = sub_13[19:1]; // butterfly.h:142
+    assign hwkit_converted_10 = {{13{shr_15[18]}}, shr_15}; // butterfly.h:142
+    assign add_18 = sub_9 + 20'd1; // butterfly.h:142
+    assign sub_14 = add_18 - sub_10; // butterfly.h:142
+    assign hwkit_converted_11 = sub_14[19:1]; // butterfly.h:142
+    assign hwkit_converted_12 = {hwkit_converted_11, hwkit_converted_10}; // butterfly.h:142
+    assign select_12 = step_3_s3 ? hwkit_converted_12 : retval_4; // butterfly.h:142
+    assign add_19 = sub_12 + add_17; // butterfly.h:144
+    assign shr_16 = add_19[19:1]; // butterfly.h:144
+    assign n_14 = {{13{shr_16[18]}}, shr_16}; // butterfly.h:144
+    assign add_20 = sub_10 + add_18; // butterfly.h:144
+    assign shr_17 = add_20[19:1]; // butterfly.h:144
     assign retval_5 = {shr_17, n_14}; // fft.h:61
     // Stage 4
-    assign mul_11 = hw_mul_25x18_43_4_result[32:0]; // butterfly.h:143
-    assign mul_14 = hw_mul_25x18_43_5_result[32:0]; // butterfly.h:143
-    assign mul_15 = hw_mul_25x18_43_6_result[32:0]; // butterfly.h:143
-    assign mul_16 = hw_mul_25x18_43_7_result[32:0]; // butterfly.h:143
-    assign sub_8 = 33'h2000 - mul_14; // butterfly.h:143
-    assign add_14 = mul_11 + sub_8; // butterfly.h:143
-    assign shr_12 = add_14[32:14]; // butterfly.h:143
-    assign n_12 = {{13{shr_12[18]}}, shr_12}; // butterfly.h:143
-    assign add_15 = mul_16 + 33'h2000; // butterfly.h:143
-    assign add_16 = mul_15 + add_15; // butterfly.h:143
-    assign shr_13 = add_16[32:14]; // butterfly.h:143
+    assign mul_11 = hw_mul_25x18_43_4_result[32:0]; // butterfly.h:145
+    assign mul_14 = hw_mul_25x18_43_5_result[32:0]; // butterfly.h:145
+    assign mul_15 = hw_mul_25x18_43_6_result[32:0]; // butterfly.h:145
+    assign mul_16 = hw_mul_25x18_43_7_result[32:0]; // butterfly.h:145
+    assign sub_8 = 33'h2000 - mul_14; // butterfly.h:145
+    assign add_14 = mul_11 + sub_8; // butterfly.h:145
+    assign shr_12 = add_14[32:14]; // butterfly.h:145
+    assign n_12 = {{13{shr_12[18]}}, shr_12}; // butterfly.h:145
+    assign add_15 = mul_16 + 33'h2000; // butterfly.h:145
+    assign add_16 = mul_15 + add_15; // butterfly.h:145
+    assign shr_13 = add_16[32:14]; // butterfly.h:145
     assign retval_6 = {shr_13, n_12}; // fft.h:61
     // Stage 5
     assign retval_7 = step_3_s5 ? retval_5_s5 : retval_6_s5; // fft.h:61
-    assign n_15 = hwkit_converted[18:0]; // butterfly.h:143
-    assign mul_17 = {{6{n_15[18]}}, n_15}; // butterfly.h:143
-    assign mul_18 = {{2{shr[15]}}, shr}; // butterfly.h:143
-    assign shr_18 = hwkit_converted[50:32]; // butterfly.h:143
-    assign mul_20 = {{6{shr_18[18]}}, shr_18}; // butterfly.h:143
-    assign mul_21 = {{2{shr_2[15]}}, shr_2}; // butterfly.h:143
-    assign n_16 = step_3_s5 ? shr_16_s5 : shr_12_s5; // butterfly.h:140
-    assign sub_16 = {{1{n_15[18]}}, n_15}; // butterfly.h:140
-    assign sub_17 = {{1{n_16[18]}}, n_16}; // butterfly.h:140
+    assign n_15 = hwkit_converted[18:0]; // butterfly.h:140
+    assign shr_18 = hwkit_converted[50:32]; // butterfly.h:140
+    assign mul_17 = {{6{n_15[18]}}, n_15}; // butterfly.h:145
+    assign mul_18 = {{2{shr[15]}}, shr}; // butterfly.h:145
+    assign mul_20 = {{6{shr_18[18]}}, shr_18}; // butterfly.h:145
+    assign mul_21 = {{2{shr_2[15]}}, shr_2}; // butterfly.h:145
     assign shr_21 = step_3_s5 ? shr_17_s5 : shr_13_s5; // butterfly.h:140
-    assign sub_18 = {{1{shr_18[18]}}, shr_18}; // butterfly.h:140
-    assign sub_19 = {{1{shr_21[18]}}, shr_21}; // butterfly.h:140
-    assign add_24 = sub_16 + 20'd1; // butterfly.h:140
-    assign sub_20 = add_24 - sub_17; // butterfly.h:140
-    assign shr_22 = sub_20[19:1]; // butterfly.h:140
-    assign hwkit_converted_13 = {{13{shr_22[18]}}, shr_22}; // butterfly.h:140
-    assign add_25 = sub_18 + 20'd1; // butterfly.h:140
-    assign sub_21 = add_25 - sub_19; // butterfly.h:140
-    assign hwkit_converted_14 = sub_21[19:1]; // butterfly.h:140
-    assign hwkit_converted_15 = {hwkit_converted_14, hwkit_converted_13}; // butterfly.h:140
-    assign select_13 = step_2_s5 ? hwkit_converted_15 : retval_7; // butterfly.h:140
-    assign add_26 = sub_17 + add_24; // butterfly.h:142
-    assign shr_23 = add_26[19:1]; // butterfly.h:142
-    assign add_27 = sub_19 + add_25; // butterfly.h:142
-    assign shr_24 = add_27[19:1]; // butterfly.h:142
+    assign sub_16 = {{1{shr_18[18]}}, shr_18}; // butterfly.h:141
+    assign sub_17 = {{1{shr_21[18]}}, shr_21}; // butterfly.h:141
+    assign n_16 = step_3_s5 ? shr_16_s5 : shr_12_s5; // butterfly.h:140
+    assign sub_18 = {{1{n_15[18]}}, n_15}; // butterfly.h:141
+    assign sub_19 = {{1{n_16[18]}}, n_16}; // butterfly.h:141
+    assign add_24 = sub_18 + 20'd1; // butterfly.h:142
+    assign sub_20 = add_24 - sub_19; // butterfly.h:142
+    assign shr_22 = sub_20[19:1]; // butterfly.h:142
+    assign hwkit_converted_13 = {{13{shr_22[18]}}, shr_22}; // butterfly.h:142
+    assign add_25 = sub_16 + 20'd1; // butterfly.h:142
+    assign sub_21 = add_25 - sub_17; // butterfly.h:142
+    assign hwkit_converted_14 = sub_21[19:1]; // butterfly.h:142
+    assign hwkit_converted_15 = {hwkit_converted_14, hwkit_converted_13}; // butterfly.h:142
+    assign select_13 = step_2_s5 ? hwkit_converted_15 : retval_7; // butterfly.h:142
+    assign add_26 = sub_19 + add_24; // butterfly.h:144
+    assign shr_23 = add_26[19:1]; // butterfly.h:144
+    assign add_27 = sub_17 + add_25; // butterfly.h:144
+    assign shr_24 = add_27[19:1]; // butterfly.h:144
     assign conv16 = add_26[3]; // fft.h:71
     // Stage 6
-    assign mul_19 = hw_mul_25x18_43_8_result[32:0]; // butterfly.h:143
-    assign mul_22 = hw_mul_25x18_43_9_result[32:0]; // butterfly.h:143
-    assign mul_23 = hw_mul_25x18_43_10_result[32:0]; // butterfly.h:143
-    assign mul_24 = hw_mul_25x18_43_11_result[32:0]; // butterfly.h:143
-    assign sub_15 = 33'h2000 - mul_22; // butterfly.h:143
-    assign add_21 = mul_19 + sub_15; // butterfly.h:143
-    assign shr_19 = add_21[32:14]; // butterfly.h:143
-    assign add_22 = mul_24 + 33'h2000; // butterfly.h:143
-    assign add_23 = mul_23 + add_22; // butterfly.h:143
-    assign shr_20 = add_23[32:14]; // butterfly.h:143
+    assign mul_19 = hw_mul_25x18_43_8_result[32:0]; // butterfly.h:145
+    assign mul_22 = hw_mul_25x18_43_9_result[32:0]; // butterfly.h:145
+    assign mul_23 = hw_mul_25x18_43_10_result[32:0]; // butterfly.h:145
+    assign mul_24 = hw_mul_25x18_43_11_result[32:0]; // butterfly.h:145
+    assign sub_15 = 33'h2000 - mul_22; // butterfly.h:145
+    assign add_21 = mul_19 + sub_15; // butterfly.h:145
+    assign shr_19 = add_21[32:14]; // butterfly.h:145
+    assign add_22 = mul_24 + 33'h2000; // butterfly.h:145
+    assign add_23 = mul_23 + add_22; // butterfly.h:145
+    assign shr_20 = add_23[32:14]; // butterfly.h:145
     assign conv16_2 = add_21[16]; // fft.h:71
     // Stage 7
     assign n_17 = step_2_s7 ? shr_23_s7 : shr_19_s7; // fft.h:71
@@ -2341,7 +2341,7 @@ module fft_core (
 
     // Control
     assign loop_2_stops = loop_2_in0 & exitcond_3; // fft.h:39
-    assign loop_3_stops = loop_3_leaves0 & exitcond354_5; // fft.h:44
+    assign loop_3_stops = loop_3_leaves0 & exitcond355_5; // fft.h:44
     assign ap_idle = idle & !ap_start;
     assign ap_ready = ap_done;
     always @(posedge ap_clk) begin
@@ -2368,7 +2368,7 @@ module fft_core (
             loop_3_in7 <= 1'b0;
             loop_3_in8 <= 1'b0;
         end else begin
-            idle <= loop_3_leaves8 & exitcond354_5_s8 | idle & !ap_start;
+            idle <= loop_3_leaves8 & exitcond355_5_s8 | idle & !ap_start;
             start_in0 <= idle & ap_start;
             loop_in0 <= start_in0 & has_twiddles | loop_in0 & and_3 | loop_2_in2 & and_11_s2;
             block_in0 <= start_in0 & not_2 | loop_in0 & not_3;
@@ -2396,7 +2396,7 @@ module fft_core (
     assign in_TREADY = !ap_rst & in_read;
     assign out_TVALID = !ap_rst & out_write;
     assign {out_TLAST, out_TDATA} = or_2;
-    assign ap_done = !ap_rst & loop_3_leaves8 & exitcond354_5_s8;
+    assign ap_done = !ap_rst & loop_3_leaves8 & exitcond355_5_s8;
 `ifdef HWKIT_TAPS
     assign tap_begin = !ap_rst & start_in0;
     assign tap_recapture = 1'b0;
@@ -2468,7 +2468,7 @@ module fft_core (
             eq_13_s1 <= eq_13;
             eq_14_s1 <= eq_14;
             eq_15_s1 <= eq_15;
-            exitcond354_5_s1 <= exitcond354_5;
+            exitcond355_5_s1 <= exitcond355_5;
         end
         if (loop_3_leaves1) begin
             and76_s2 <= and76;
@@ -2476,8 +2476,8 @@ module fft_core (
             step_2_s2 <= step_2_s1;
             n_11_s2 <= n_11_s1;
             hwkit_w268_4_s2 <= hwkit_w268_4_s1;
-            shr_9_s2 <= shr_9;
             shr_10_s2 <= shr_10;
+            shr_9_s2 <= shr_9;
             step_3_s2 <= step_3_s1;
             result_s2 <= result_s1;
             result_4_s2 <= result_4_s1;
@@ -2493,7 +2493,7 @@ module fft_core (
             eq_13_s2 <= eq_13_s1;
             eq_14_s2 <= eq_14_s1;
             eq_15_s2 <= eq_15_s1;
-            exitcond354_5_s2 <= exitcond354_5_s1;
+            exitcond355_5_s2 <= exitcond355_5_s1;
         end
         if (loop_3_leaves2) begin
             and76_s3 <= and76_s2;
@@ -2502,10 +2502,10 @@ module fft_core (
             step_2_s3 <= step_2_s2;
             n_11_s3 <= n_11_s2;
             hwkit_w268_4_s3 <= hwkit_w268_4_s2;
-            shr_9_s3 <= shr_9_s2;
-            shr_5_s3 <= shr_5;
             shr_10_s3 <= shr_10_s2;
             shr_6_s3 <= shr_6;
+            shr_9_s3 <= shr_9_s2;
+            shr_5_s3 <= shr_5;
             step_3_s3 <= step_3_s2;
             result_s3 <= result_s2;
             result_4_s3 <= result_4_s2;
@@ -2521,13 +2521,13 @@ module fft_core (
             eq_13_s3 <= eq_13_s2;
             eq_14_s3 <= eq_14_s2;
             eq_15_s3 <= eq_15_s2;
-            exitcond354_5_s3 <= exitcond354_5_s2;
+            exitcond355_5_s3 <= exitcond355_5_s2;
         end
         if (loop_3_leaves3) begin
             step_3_s4 <= step_3_s3;
             retval_5_s4 <= retval_5;
-            shr_16_s4 <= shr_16;
             shr_17_s4 <= shr_17;
+            shr_16_s4 <= shr_16;
             step_2_s4 <= step_2_s3;
             result_s4 <= result_s3;
             result_4_s4 <= result_4_s3;
@@ -2542,16 +2542,16 @@ module fft_core (
             eq_13_s4 <= eq_13_s3;
             eq_14_s4 <= eq_14_s3;
             eq_15_s4 <= eq_15_s3;
-            exitcond354_5_s4 <= exitcond354_5_s3;
+            exitcond355_5_s4 <= exitcond355_5_s3;
         end
         if (loop_3_leaves4) begin
             step_3_s5 <= step_3_s4;
             retval_5_s5 <= retval_5_s4;
             retval_6_s5 <= retval_6;
-            shr_16_s5 <= shr_16_s4;
-            shr_12_s5 <= shr_12;
             shr_17_s5 <= shr_17_s4;
             shr_13_s5 <= shr_13;
+            shr_16_s5 <= shr_16_s4;
+            shr_12_s5 <= shr_12;
             step_2_s5 <= step_2_s4;
             result_s5 <= result_s4;
             result_4_s5 <= result_4_s4;
@@ -2566,7 +2566,7 @@ module fft_core (
             eq_13_s5 <= eq_13_s4;
             eq_14_s5 <= eq_14_s4;
             eq_15_s5 <= eq_15_s4;
-            exitcond354_5_s5 <= exitcond354_5_s4;
+            exitcond355_5_s5 <= exitcond355_5_s4;
         end
         if (loop_3_leaves5) begin
             step_2_s6 <= step_2_s5;
@@ -2586,7 +2586,7 @@ module fft_core (
             eq_13_s6 <= eq_13_s5;
             eq_14_s6 <= eq_14_s5;
             eq_15_s6 <= eq_15_s5;
-            exitcond354_5_s6 <= exitcond354_5_s5;
+            exitcond355_5_s6 <= exitcond355_5_s5;
         end
         if (loop_3_leaves6) begin
             step_2_s7 <= step_2_s6;
@@ -2609,7 +2609,7 @@ module fft_core (
             eq_13_s7 <= eq_13_s6;
             eq_14_s7 <= eq_14_s6;
             eq_15_s7 <= eq_15_s6;
-            exitcond354_5_s7 <= exitcond354_5_s6;
+            exitcond355_5_s7 <= exitcond355_5_s6;
         end
         if (loop_3_leaves7) begin
             result_s8 <= result_s7;
@@ -2629,7 +2629,7 @@ module fft_core (
             eq_13_s8 <= eq_13_s7;
             eq_14_s8 <= eq_14_s7;
             eq_15_s8 <= eq_15_s7;
-            exitcond354_5_s8 <= exitcond354_5_s7;
+            exitcond355_5_s8 <= exitcond355_5_s7;
         end
     end
 

@@ -456,7 +456,7 @@ module histogram_core (
     wire [31:0] select_13;
     wire hwkit_i88_4;
     wire [31:0] select_14;
-    wire [39:0] hwkit_beat;
+    wire [35:0] hwkit_beat;
     wire [40:0] hwkit_beat_2;
     wire [40:0] select_15;
     wire [40:0] or_30;
@@ -836,8 +836,8 @@ module histogram_core (
     assign select_13 = hwkit_i88_3 ? select_12 : select_11; // histogram.h:42
     assign hwkit_i88_4 = hwkit_i88[2]; // histogram.h:42
     assign select_14 = hwkit_i88_4 ? select_13 : select_10; // histogram.h:42
-    assign hwkit_beat = {8'd15, select_14}; // histogram.h:42
-    assign hwkit_beat_2 = {1'b0, hwkit_beat}; // histogram.h:42
+    assign hwkit_beat = {4'd15, select_14}; // histogram.h:42
+    assign hwkit_beat_2 = {5'd0, hwkit_beat}; // histogram.h:42
     assign select_15 = cmp94 ? 41'h10000000000 : 41'd0; // histogram.h:42
     assign or_30 = hwkit_beat_2 | select_15; // histogram.h:42
     assign not_8 = ~cmp94; // histogram.h:42

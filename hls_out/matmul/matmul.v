@@ -161,9 +161,8 @@ module matmul_core (
     wire loop_2_leaves8;
     reg block_2_in0;
     wire block_2_leaves0;
-    wire [67:0] hwkit_load;
-    wire [95:0] hwkit_load_2;
-    wire [96:0] hwkit_load_3;
+    wire [68:0] hwkit_load;
+    wire [96:0] hwkit_load_2;
     reg [63:0] b_s1;
     wire source_load_command_write;
     wire start_held1;
@@ -200,9 +199,8 @@ module matmul_core (
     wire not_2;
     wire source_load_data_read;
     wire loop_held0;
-    wire [67:0] hwkit_load10;
-    wire [95:0] hwkit_load10_2;
-    wire [96:0] hwkit_load10_3;
+    wire [68:0] hwkit_load10;
+    wire [96:0] hwkit_load10_2;
     wire [64:0] c_3;
     wire source_load_command_write_2;
     wire result_store_command_write;
@@ -248,13 +246,13 @@ module matmul_core (
     wire [31:0] add_10;
     wire [31:0] add_11;
     wire [31:0] add_12;
-    wire [39:0] hwkit_beat;
+    wire [35:0] hwkit_beat;
     wire [40:0] hwkit_beat_2;
-    wire [39:0] hwkit_beat_3;
+    wire [35:0] hwkit_beat_3;
     wire [40:0] hwkit_beat_4;
-    wire [39:0] hwkit_beat_5;
+    wire [35:0] hwkit_beat_5;
     wire [40:0] hwkit_beat_6;
-    wire [39:0] hwkit_beat_7;
+    wire [35:0] hwkit_beat_7;
     wire [40:0] hwkit_beat_8;
     wire [1:0] i_2;
     wire exitcond9;
@@ -318,9 +316,8 @@ module matmul_core (
 
     // Region start: 2 cycles // matmul.h:18
     // Stage 1
-    assign hwkit_load = {4'd0, b_s1}; // matmul.h:22
-    assign hwkit_load_2 = {28'd1, hwkit_load}; // matmul.h:22
-    assign hwkit_load_3 = {1'b0, hwkit_load_2}; // matmul.h:22
+    assign hwkit_load = {5'd16, b_s1}; // matmul.h:22
+    assign hwkit_load_2 = {28'd0, hwkit_load}; // matmul.h:22
     assign source_load_command_write = start_in1; // matmul.h:22
     assign start_held1 = start_in1 & !source_load_command_TREADY;
     assign start_leaves1 = start_in1 & !start_held1;
@@ -363,9 +360,8 @@ module matmul_core (
 
     // Region block: 2 cycles // matmul.h:26
     // Stage 0
-    assign hwkit_load10 = {4'd0, a_2}; // matmul.h:26
-    assign hwkit_load10_2 = {28'd1, hwkit_load10}; // matmul.h:26
-    assign hwkit_load10_3 = {1'b0, hwkit_load10_2}; // matmul.h:26
+    assign hwkit_load10 = {5'd16, a_2}; // matmul.h:26
+    assign hwkit_load10_2 = {28'd0, hwkit_load10}; // matmul.h:26
     // Stage 1
     assign c_3 = {1'b0, c_2}; // matmul.h:27
     assign source_load_command_write_2 = block_in0; // matmul.h:26
@@ -421,17 +417,17 @@ module matmul_core (
     assign add_10 = hw_mul_25x18_32_11_result_s4 + hw_mul_25x18_32_15_result; // matmul.h:35
     assign add_12 = add_10 + add_11_s3; // matmul.h:35
     // Stage 5
-    assign hwkit_beat = {8'd15, add_3_s5}; // matmul.h:39
-    assign hwkit_beat_2 = {1'b0, hwkit_beat}; // matmul.h:39
+    assign hwkit_beat = {4'd15, add_3_s5}; // matmul.h:39
+    assign hwkit_beat_2 = {5'd0, hwkit_beat}; // matmul.h:39
     // Stage 6
-    assign hwkit_beat_3 = {8'd15, add_6_s5}; // matmul.h:39
-    assign hwkit_beat_4 = {1'b0, hwkit_beat_3}; // matmul.h:39
+    assign hwkit_beat_3 = {4'd15, add_6_s5}; // matmul.h:39
+    assign hwkit_beat_4 = {5'd0, hwkit_beat_3}; // matmul.h:39
     // Stage 7
-    assign hwkit_beat_5 = {8'd15, add_9_s5}; // matmul.h:39
-    assign hwkit_beat_6 = {1'b0, hwkit_beat_5}; // matmul.h:39
+    assign hwkit_beat_5 = {4'd15, add_9_s5}; // matmul.h:39
+    assign hwkit_beat_6 = {5'd0, hwkit_beat_5}; // matmul.h:39
     // Stage 8
-    assign hwkit_beat_7 = {8'd15, add_12_s5}; // matmul.h:39
-    assign hwkit_beat_8 = {1'b0, hwkit_beat_7}; // matmul.h:39
+    assign hwkit_beat_7 = {4'd15, add_12_s5}; // matmul.h:39
+    assign hwkit_beat_8 = {5'd0, hwkit_beat_7}; // matmul.h:39
     assign source_load_data_read_2 = loop_2_in0 & !source_load_data_done; // matmul.h:32
     always @(posedge ap_clk) source_load_data_done <= !ap_rst & !loop_2_leaves0 & (source_load_data_done | source_load_data_read_2 & source_load_data_TVALID);
     always @(posedge ap_clk) if (!source_load_data_done) source_load_data_word_2_kept <= {source_load_data_TLAST, source_load_data_TDATA};
@@ -680,7 +676,7 @@ module matmul_core (
 
     // Pins
     assign source_load_command_TVALID = !ap_rst & (source_load_command_write | source_load_command_write_2);
-    assign {source_load_command_TLAST, source_load_command_TDATA} = source_load_command_write ? hwkit_load_3 : hwkit_load10_3;
+    assign {source_load_command_TLAST, source_load_command_TDATA} = source_load_command_write ? hwkit_load_2 : hwkit_load10_2;
     assign source_load_data_TREADY = !ap_rst & (source_load_data_read | source_load_data_read_2 | source_load_data_read_3 | source_load_data_read_4
         | source_load_data_read_5);
     assign source_store_command_TVALID = 1'b0;
