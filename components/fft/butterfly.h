@@ -142,5 +142,6 @@ static inline __attribute__((always_inline)) FftPoint fft_stage(FftPoint x, uint
     *delayed = (FftWord){joins ? cfx_to(FftPoint, cfx_scale(difference, -1)) : x}.bits;
     if (joins)
         return cfx_to(FftPoint, cfx_scale(sum, -1));
-    return cfx_to(FftPoint, cfx_mul(earlier, twiddle));
+    __auto_type turned = cfx_mul(earlier, twiddle);
+    return cfx_to(FftPoint, turned);
 }

@@ -1356,7 +1356,7 @@ module fft_core (
     wire and_2;
     wire and_3;
     wire [15:0] n;
-    wire [15:0] hwkit_w268;
+    wire [15:0] hwkit_w265;
     wire [7:0] div_2;
     wire [8:0] div_3;
     wire [3:0] arrayidx7;
@@ -1394,7 +1394,7 @@ module fft_core (
     wire [1:0] add_6;
     wire [31:0] select_2;
     wire [15:0] n_2;
-    wire [15:0] hwkit_w268_2;
+    wire [15:0] hwkit_w265_2;
     wire and_11;
     wire and_12;
     reg and_10_s1;
@@ -1439,7 +1439,7 @@ module fft_core (
     wire [24:0] mul;
     wire [17:0] mul_2;
     wire [32:0] mul_3;
-    wire [15:0] hwkit_w268_3;
+    wire [15:0] hwkit_w265_3;
     wire [24:0] mul_4;
     wire [17:0] mul_5;
     wire [32:0] mul_6;
@@ -1488,7 +1488,7 @@ module fft_core (
     wire [24:0] mul_9;
     wire [17:0] mul_10;
     wire [32:0] mul_11;
-    wire [15:0] hwkit_w268_4;
+    wire [15:0] hwkit_w265_4;
     wire [24:0] mul_12;
     wire [17:0] mul_13;
     wire [32:0] mul_14;
@@ -1642,7 +1642,7 @@ module fft_core (
     reg step_2_s1;
     reg step_3_s1;
     reg [15:0] n_5_s1;
-    reg [15:0] hwkit_w268_3_s1;
+    reg [15:0] hwkit_w265_3_s1;
     reg [18:0] sub_4_s1;
     reg [18:0] sub_6_s1;
     reg [49:0] hwkit_converted_4_s1;
@@ -1658,9 +1658,9 @@ module fft_core (
     reg [15:0] n_11_s1;
     reg [15:0] n_11_s2;
     reg [15:0] n_11_s3;
-    reg [15:0] hwkit_w268_4_s1;
-    reg [15:0] hwkit_w268_4_s2;
-    reg [15:0] hwkit_w268_4_s3;
+    reg [15:0] hwkit_w265_4_s1;
+    reg [15:0] hwkit_w265_4_s2;
+    reg [15:0] hwkit_w265_4_s3;
     reg [18:0] shr_10_s2;
     reg [18:0] shr_10_s3;
     reg [18:0] shr_6_s3;
@@ -1851,7 +1851,7 @@ module fft_core (
     assign and_2 = spec & exitcond; // fft.h:37
     assign and_3 = spec & not_4; // fft.h:37
     assign n = twiddles_0_3[15:0]; // fft.h:44
-    assign hwkit_w268 = twiddles_0_3[31:16]; // fft.h:44
+    assign hwkit_w265 = twiddles_0_3[31:16]; // fft.h:44
 
     // Region block: 6 cycles // fft.h:39
     // Stage 0
@@ -1900,7 +1900,7 @@ module fft_core (
     assign retval = {fft_twiddles_q1, fft_twiddles_q0}; // butterfly.h:131
     assign select_2 = and_10_s2 ? retval : twiddles_0_3; // fft.h:29
     assign n_2 = select_2[15:0]; // fft.h:44
-    assign hwkit_w268_2 = select_2[31:16]; // fft.h:44
+    assign hwkit_w265_2 = select_2[31:16]; // fft.h:44
 
     // Region loop_3: 9 cycles, a new iteration every 1 // fft.h:44
     // Stage 0
@@ -1922,14 +1922,14 @@ module fft_core (
     assign hwkit_converted_3 = {hwkit_w, 2'd0}; // fft.h:54
     assign hwkit_converted_4 = {hwkit_converted_3, hwkit_converted_2}; // fft.h:54
     assign n_5 = select_5[15:0]; // butterfly.h:145
-    assign hwkit_w268_3 = select_5[31:16]; // butterfly.h:145
+    assign hwkit_w265_3 = select_5[31:16]; // butterfly.h:145
     assign shr_7 = {{1{shr_3[17]}}, shr_3}; // butterfly.h:142
     assign sub_4 = 19'd1 - shr_7; // butterfly.h:142
     assign hwkit_converted_6 = {{1{hwkit_converted_3[17]}}, hwkit_converted_3}; // butterfly.h:142
     assign sub_6 = 19'd1 - hwkit_converted_6; // butterfly.h:142
     assign select_10 = step_2 ? twiddles_1_2 : twiddles_0_2; // fft.h:61
     assign n_11 = select_10[15:0]; // butterfly.h:145
-    assign hwkit_w268_4 = select_10[31:16]; // butterfly.h:145
+    assign hwkit_w265_4 = select_10[31:16]; // butterfly.h:145
     assign add82 = step + 32'd1; // fft.h:66
     assign rem = add82[2:0]; // fft.h:66
     assign rev = add82[0]; // fft.h:68
@@ -1974,7 +1974,7 @@ module fft_core (
     assign mul = {{6{n_4[18]}}, n_4}; // butterfly.h:145
     assign mul_2 = {{2{n_5_s1[15]}}, n_5_s1}; // butterfly.h:145
     assign mul_4 = {{6{shr_4[18]}}, shr_4}; // butterfly.h:145
-    assign mul_5 = {{2{hwkit_w268_3_s1[15]}}, hwkit_w268_3_s1}; // butterfly.h:145
+    assign mul_5 = {{2{hwkit_w265_3_s1[15]}}, hwkit_w265_3_s1}; // butterfly.h:145
     assign sub_2 = {{1{shr_4[18]}}, shr_4}; // butterfly.h:141
     assign sub_3 = {{1{n_4[18]}}, n_4}; // butterfly.h:141
     assign sub_5 = {{1{sub_4_s1[18]}}, sub_4_s1}; // butterfly.h:142
@@ -2002,13 +2002,13 @@ module fft_core (
     assign mul_6 = hw_mul_25x18_43_1_result[32:0]; // butterfly.h:145
     assign mul_7 = hw_mul_25x18_43_2_result[32:0]; // butterfly.h:145
     assign mul_8 = hw_mul_25x18_43_3_result[32:0]; // butterfly.h:145
-    assign sub = 33'h2000 - mul_6; // butterfly.h:145
-    assign add_7 = mul_3 + sub; // butterfly.h:145
-    assign shr_5 = add_7[32:14]; // butterfly.h:145
-    assign n_6 = {{13{shr_5[18]}}, shr_5}; // butterfly.h:145
-    assign add_8 = mul_8 + 33'h2000; // butterfly.h:145
-    assign add_9 = mul_7 + add_8; // butterfly.h:145
-    assign shr_6 = add_9[32:14]; // butterfly.h:145
+    assign sub = 33'h2000 - mul_6; // butterfly.h:146
+    assign add_7 = mul_3 + sub; // butterfly.h:146
+    assign shr_5 = add_7[32:14]; // butterfly.h:146
+    assign n_6 = {{13{shr_5[18]}}, shr_5}; // butterfly.h:146
+    assign add_8 = mul_8 + 33'h2000; // butterfly.h:146
+    assign add_9 = mul_7 + add_8; // butterfly.h:146
+    assign shr_6 = add_9[32:14]; // butterfly.h:146
     assign retval_3 = {shr_6, n_6}; // fft.h:61
     // Stage 3
     assign retval_4 = and76_s3 ? retval_2_s3 : retval_3_s3; // fft.h:61
@@ -2018,7 +2018,7 @@ module fft_core (
     assign mul_9 = {{6{n_10[18]}}, n_10}; // butterfly.h:145
     assign mul_10 = {{2{n_11_s3[15]}}, n_11_s3}; // butterfly.h:145
     assign mul_12 = {{6{shr_11[18]}}, shr_11}; // butterfly.h:145
-    assign mul_13 = {{2{hwkit_w268_4_s3[15]}}, hwkit_w268_4_s3}; // butterfly.h:145
+    assign mul_13 = {{2{hwkit_w265_4_s3[15]}}, hwkit_w265_4_s3}; // butterfly.h:145
     assign shr_14 = and76_s3 ? shr_10_s3 : shr_6_s3; // butterfly.h:140
     assign sub_9 = {{1{shr_11[18]}}, shr_11}; // butterfly.h:141
     assign sub_10 = {{1{shr_14[18]}}, shr_14}; // butterfly.h:141
@@ -2045,13 +2045,13 @@ module fft_core (
     assign mul_14 = hw_mul_25x18_43_5_result[32:0]; // butterfly.h:145
     assign mul_15 = hw_mul_25x18_43_6_result[32:0]; // butterfly.h:145
     assign mul_16 = hw_mul_25x18_43_7_result[32:0]; // butterfly.h:145
-    assign sub_8 = 33'h2000 - mul_14; // butterfly.h:145
-    assign add_14 = mul_11 + sub_8; // butterfly.h:145
-    assign shr_12 = add_14[32:14]; // butterfly.h:145
-    assign n_12 = {{13{shr_12[18]}}, shr_12}; // butterfly.h:145
-    assign add_15 = mul_16 + 33'h2000; // butterfly.h:145
-    assign add_16 = mul_15 + add_15; // butterfly.h:145
-    assign shr_13 = add_16[32:14]; // butterfly.h:145
+    assign sub_8 = 33'h2000 - mul_14; // butterfly.h:146
+    assign add_14 = mul_11 + sub_8; // butterfly.h:146
+    assign shr_12 = add_14[32:14]; // butterfly.h:146
+    assign n_12 = {{13{shr_12[18]}}, shr_12}; // butterfly.h:146
+    assign add_15 = mul_16 + 33'h2000; // butterfly.h:146
+    assign add_16 = mul_15 + add_15; // butterfly.h:146
+    assign shr_13 = add_16[32:14]; // butterfly.h:146
     assign retval_6 = {shr_13, n_12}; // fft.h:61
     // Stage 5
     assign retval_7 = step_3_s5 ? retval_5_s5 : retval_6_s5; // fft.h:61
@@ -2086,12 +2086,12 @@ module fft_core (
     assign mul_22 = hw_mul_25x18_43_9_result[32:0]; // butterfly.h:145
     assign mul_23 = hw_mul_25x18_43_10_result[32:0]; // butterfly.h:145
     assign mul_24 = hw_mul_25x18_43_11_result[32:0]; // butterfly.h:145
-    assign sub_15 = 33'h2000 - mul_22; // butterfly.h:145
-    assign add_21 = mul_19 + sub_15; // butterfly.h:145
-    assign shr_19 = add_21[32:14]; // butterfly.h:145
-    assign add_22 = mul_24 + 33'h2000; // butterfly.h:145
-    assign add_23 = mul_23 + add_22; // butterfly.h:145
-    assign shr_20 = add_23[32:14]; // butterfly.h:145
+    assign sub_15 = 33'h2000 - mul_22; // butterfly.h:146
+    assign add_21 = mul_19 + sub_15; // butterfly.h:146
+    assign shr_19 = add_21[32:14]; // butterfly.h:146
+    assign add_22 = mul_24 + 33'h2000; // butterfly.h:146
+    assign add_23 = mul_23 + add_22; // butterfly.h:146
+    assign shr_20 = add_23[32:14]; // butterfly.h:146
     assign conv16_2 = add_21[16]; // fft.h:71
     // Stage 7
     assign n_17 = step_2_s7 ? shr_23_s7 : shr_19_s7; // fft.h:71
@@ -2214,7 +2214,7 @@ module fft_core (
         if (block_in5) div <= div_3;
         if (loop_in0 | loop_2_in0) total <= frames_2;
         if (loop_in0 | loop_2_in2) shr <= loop_in0 ? n : n_2;
-        if (loop_in0 | loop_2_in2) shr_2 <= loop_in0 ? hwkit_w268 : hwkit_w268_2;
+        if (loop_in0 | loop_2_in2) shr_2 <= loop_in0 ? hwkit_w265 : hwkit_w265_2;
         if (loop_in0 | loop_2_in0 | loop_3_leaves5) hwkit_converted <= (loop_in0 | loop_2_in0) ? short_delays_0 : select_13;
         if (ap_rst) has_twiddles <= 1'b0;
         else if (loop_in0 | loop_2_in0) has_twiddles <= 1'b1;
@@ -2442,14 +2442,14 @@ module fft_core (
             step_2_s1 <= step_2;
             step_3_s1 <= step_3;
             n_5_s1 <= n_5;
-            hwkit_w268_3_s1 <= hwkit_w268_3;
+            hwkit_w265_3_s1 <= hwkit_w265_3;
             sub_4_s1 <= sub_4;
             sub_6_s1 <= sub_6;
             hwkit_converted_4_s1 <= hwkit_converted_4;
             n_3_s1 <= n_3;
             hwkit_w_s1 <= hwkit_w;
             n_11_s1 <= n_11;
-            hwkit_w268_4_s1 <= hwkit_w268_4;
+            hwkit_w265_4_s1 <= hwkit_w265_4;
             result_s1 <= result;
             result_4_s1 <= result_4;
             result_9_s1 <= result_9;
@@ -2475,7 +2475,7 @@ module fft_core (
             retval_2_s2 <= retval_2;
             step_2_s2 <= step_2_s1;
             n_11_s2 <= n_11_s1;
-            hwkit_w268_4_s2 <= hwkit_w268_4_s1;
+            hwkit_w265_4_s2 <= hwkit_w265_4_s1;
             shr_10_s2 <= shr_10;
             shr_9_s2 <= shr_9;
             step_3_s2 <= step_3_s1;
@@ -2501,7 +2501,7 @@ module fft_core (
             retval_3_s3 <= retval_3;
             step_2_s3 <= step_2_s2;
             n_11_s3 <= n_11_s2;
-            hwkit_w268_4_s3 <= hwkit_w268_4_s2;
+            hwkit_w265_4_s3 <= hwkit_w265_4_s2;
             shr_10_s3 <= shr_10_s2;
             shr_6_s3 <= shr_6;
             shr_9_s3 <= shr_9_s2;
