@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "../../runtime/sim/option_table.h"
 #include "base/files.h"
 #include "foreign/rtl_files.h"
 #include "ir/device.h"
@@ -7,8 +8,6 @@
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { DEFAULT_CLOCK_NS = 10, SLOWEST_CLOCK_NS = 1000000 };
 
 static const SourcePos nowhere;
 
@@ -164,17 +163,12 @@ void options_check_number(const char *option, const char *text, uint64_t least, 
                    option, least, most, text);
 }
 
-static double parse_clock(const char *text, Diags *diags)
+double options_read_clock(const char *text, Diags *diags)
 {
-    if (!text)
-        return DEFAULT_CLOCK_NS;
-    char *end = NULL;
-    double period = g_ascii_strtod(text, &end);
-    if ((*end && !g_str_equal(end, "ns")) || !(period > 0 && period <= SLOWEST_CLOCK_NS))
-        diag_error(diags, "usage", nowhere,
-                   "--clock takes a period in nanoseconds, above 0 and at most %d, not '%s'",
-                   SLOWEST_CLOCK_NS, text);
-    return period;
+    SimTime period = OPTION_DEFAULT_CLOCK;
+    if (text && !option_parse_clock(text, &period))
+        diag_error(diags, "usage", nowhere, "--clock takes " OPTION_CLOCK_FORMS ", not '%s'", text);
+    return (double)period / SIM_NS;
 }
 
 static void check_levels(const Options *options, Diags *diags)
@@ -264,7 +258,7 @@ bool options_parse(Options *options, char **argv, unsigned groups, const char *s
                   "`%s --help` lists the options", name);
         return false;
     }
-    options->compile.clock_ns = parse_clock(clock, diags);
+    options->compile.clock_ns = options_read_clock(clock, diags);
     if (!options->compile.device)
         options->compile.device = g_strdup("xc7");
     if (!options->output_directory)

@@ -55,6 +55,9 @@ const char *options_find_json(char **argv);
 void options_check_number(const char *option, const char *text, uint64_t least, uint64_t most,
                           Diags *diags);
 
+// The period in nanoseconds that a value of --clock stands for. NULL gives the default.
+double options_read_clock(const char *text, Diags *diags);
+
 // Whether anything is to be drawn from its transfers.
 bool options_draw_run(const Options *options);
 // Whether a run would write files that tell of it alone.

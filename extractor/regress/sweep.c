@@ -68,7 +68,9 @@ static void load_suite(GPtrArray *suite, const Request *request, char **argument
     g_auto(GStrv) clocks = g_strsplit(request->clocks, ",", -1);
     for (char **clock = clocks; *clock && diags->error_count == 0; clock++) {
         g_autofree char *define =
-            g_strdup_printf("-DHWKIT_CLOCK_PS=%.0f", 1000 * g_ascii_strtod(*clock, NULL));
+            g_strdup_printf("-DHWKIT_CLOCK_PS=%.0f", 1000 * options_read_clock(*clock, diags));
+        if (diags->error_count)
+            return;
         g_auto(GStrv) all =
             words_insert(arguments, (const char *[]){"--clock", *clock, define, NULL});
         unsigned first = suite->len;

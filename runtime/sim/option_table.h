@@ -1,5 +1,5 @@
-// The options that the event engine acts on, and the variables in which they reach options.c. Both
-// `hwkit` and `hwkit-run` offer them.
+// What `hwkit` and `hwkit-run` both offer: the options that the event engine acts on, with the
+// variables in which they reach options.c, and --clock.
 #pragma once
 
 #include "../include/hwkit/sim_run.h"
@@ -58,6 +58,23 @@ static const EngineOption ENGINE_OPTIONS[] = {
      .placeholder = "TIME"},
 };
 enum { ENGINE_OPTION_COUNT = sizeof ENGINE_OPTIONS / sizeof *ENGINE_OPTIONS };
+
+#define OPTION_DEFAULT_CLOCK (10 * SIM_NS)
+#define OPTION_CLOCK_FORMS "a period from 1ps to 1ms, in nanoseconds or with its unit"
+
+// Reads "4", "3.3333" or "1.5 us", to the nearest picosecond.
+static inline bool option_parse_clock(const char *text, SimTime *period)
+{
+    char *unit, one[16];
+    double count = strtod(text, &unit);
+    SimTime scale = 0;
+    snprintf(one, sizeof one, "1 %s", *unit ? unit : "ns");
+    double rounded = sim_time_parse(one, &scale) ? count * (double)scale + 0.5 : 0;
+    bool fits = rounded >= 1 && rounded < SIM_MS + 1;
+    if (fits)
+        *period = (SimTime)rounded;
+    return fits;
+}
 
 // An output of such a name is a slip, as in `--stats fir.c`.
 static inline bool option_names_source_file(const char *path)

@@ -66,19 +66,11 @@ static bool read_bool(const char *text, bool *value)
 
 static bool read_integer(const char *text, const SimParam *param, void *place)
 {
-    static const char *const multiples[] = {"", "KiB", "MiB", "GiB", "TiB"};
     bool is_negative = *text == '-';
-    text += is_negative;
-    uint64_t digits;
-    const char *end = setting_read_number(text, &digits);
-    if (!end)
+    uint64_t magnitude;
+    if (!setting_parse_size(text + is_negative, &magnitude))
         return false;
-    Integer value = digits;
-    end += strspn(end, " ");
-    for (size_t i = 0; strcmp(end, multiples[i]) != 0; value *= 1024)
-        if (++i == sizeof multiples / sizeof *multiples)
-            return false;
-    value = is_negative ? -value : value;
+    Integer value = is_negative ? -(Integer)magnitude : magnitude;
     Integer count = (Integer)1 << 8 * param->size;
     Integer least = param->kind == SIM_PARAM_KIND_SIGNED ? -count / 2 : 0;
     if (value < least || value >= least + count)

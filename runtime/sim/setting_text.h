@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 // An environment variable, or NULL if it is unset or empty.
@@ -28,6 +29,21 @@ static inline const char *setting_read_digits(const char *text, int base, uint64
 static inline const char *setting_read_number(const char *text, uint64_t *value)
 {
     return setting_read_digits(text, strncasecmp(text, "0x", 2) == 0 ? 16 : 10, value);
+}
+
+// Whether all of `text` is such a number, perhaps with a multiple of 1024: "64M", "64MB", "64 MiB".
+static inline bool setting_parse_size(const char *text, uint64_t *value)
+{
+    static const char multiples[] = "KMGT";
+    const char *unit = setting_read_number(text, value);
+    if (!unit)
+        return false;
+    unit += strspn(unit, " ");
+    if (!*unit)
+        return true;
+    const char *multiple = strchr(multiples, toupper((unsigned char)*unit++));
+    return multiple && (!*unit || strcasecmp(unit, "B") == 0 || strcasecmp(unit, "iB") == 0) &&
+           !__builtin_mul_overflow(*value, UINT64_C(1024) << 10 * (multiple - multiples), value);
 }
 
 // Whether all of `text` is a decimal number.

@@ -50,6 +50,7 @@ TEST(parameters_come_from_defaults_code_and_text)
     Cache *l1 = cache_new("l1"), *l2 = cache_new("l2");
     assert_true(l1->ways == 4 && l1->bias == -128 && !l1->prefetch && l1->latency == 2000);
     assert_true(sim_param_set(&l1->obj, "size", "32 KiB") && l1->size == 32768);
+    assert_true(sim_param_set(&l1->obj, "size", "2M") && l1->size == 2 << 20);
     assert_true(sim_param_set(&l1->obj, "size", "0xffffffffffffffff") && l1->size == UINT64_MAX);
     assert_true(sim_param_set(&l1->obj, "ways", "010") && l1->ways == 10);
     assert_true(sim_param_set(&l1->obj, "next", "l2") && l1->next == l2);
@@ -82,6 +83,7 @@ TEST(the_environment_overrides_and_is_checked)
     assert_refused("cpu.l1.size=0", "parameter cpu.l1.size needs a value");
     assert_refused("cpu.l1.bias=128", "takes a whole number that its type can hold, not '128'");
     assert_refused("cpu.l1.size=-1", "takes a whole number");
+    assert_refused("cpu.l1.size=16777216T", "takes a whole number");
     assert_refused("cpu.l1.latency=3", "takes a time");
     assert_refused("cpu.l1.leakage=1e60", "takes a finite number");
     assert_refused("cpu.l1.next=l3", "takes the name of an object");

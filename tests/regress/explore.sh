@@ -3,7 +3,7 @@ source "$(dirname "$0")/../common.sh"
 cp "$root"/tests/regress/inputs/* .
 
 test_sweep() {
-    expect 2 sweep sum.c --top sum --device ice40 --param COUNT=32,oops,256 --clock 20 --json points.json
+    expect 2 sweep sum.c --top sum --device ice40 --param COUNT=32,oops,256 --clock 0.02us --json points.json
     has sweep.csv '^COUNT,clock_ns,time_ns,cycles,luts,ffs,dsps,brams,fmax_mhz,meets_clock,pareto,error$'
     has sweep.csv '^32,20.0,.*,true,true,$'
     has sweep.csv '^256,20.0,.*,true,false,$'

@@ -29,7 +29,7 @@ library)
     linux library -w -lm
     exits 0 "$hwkit" run library.linux <<<$'one line\nanother'
     mv out expected
-    exits 0 "$hwkit" run --memory 8M --harts 2 library.elf <<<$'one line\nanother'
+    exits 0 "$hwkit" run --memory '8 MiB' --clock 3.3333333 --harts 2 library.elf <<<$'one line\nanother'
     diff expected out
     exits 0 "$hwkit" cc -E -P -x c - <<<'__linux__ __STDC_HOSTED__'
     has out '^__linux__ 0$'
@@ -119,6 +119,7 @@ refusals)
     refused 'multiple of 4 KiB' --memory 5000 faults.elf
     refused "harts cannot be '65'" --harts 65 faults.elf
     refused "cannot be 'fast'" --memory-mode fast faults.elf
+    refused 'clock takes a period' --clock 0 faults.elf
     refused 'unknown option --fast' --fast faults.elf
     refused 'needs --checkpoint' --checkpoint-at 1ms faults.elf
     refused 'stats-period takes a time with its unit' --stats-period 5 faults.elf

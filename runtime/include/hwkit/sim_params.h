@@ -58,7 +58,8 @@ struct SimParam {
         sim_made_;                                                        \
     })
 
-// Sets a parameter from text: "true", "-3", "0x40", "32 KiB", "0.5", "2.5 ns", or an object's name.
+// Sets a parameter from text: "true", "-3", "0x40", "32 KiB" or "32K", "0.5", "2.5 ns", or an
+// object's name.
 // A value that does not fit, or an object that has had its `init`, fails the run and gives false.
 bool sim_param_set(SimObj *obj, const char *name, const char *value);
 

@@ -5,7 +5,6 @@
 
 #include <hwkit/hw_system.h>
 
-#include <ctype.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -53,14 +52,7 @@ static bool set_harts(Settings *settings, const char *text)
 
 static bool set_memory(Settings *settings, const char *text)
 {
-    static const char MULTIPLES[] = "KMGT";
-    uint64_t *size = &settings->system.memory_size;
-    const char *unit = setting_read_number(text, size);
-    if (!unit || !*size || !*unit)
-        return unit && *size;
-    const char *multiple = strchr(MULTIPLES, toupper((unsigned char)*unit++));
-    return multiple && (!*unit || strcasecmp(unit, "iB") == 0 || strcasecmp(unit, "B") == 0) &&
-           !__builtin_mul_overflow(*size, UINT64_C(1024) << 10 * (multiple - MULTIPLES), size);
+    return setting_parse_size(text, &settings->system.memory_size) && settings->system.memory_size;
 }
 
 static bool set_latency(Settings *settings, const char *text)
@@ -77,11 +69,9 @@ static bool set_mode(Settings *settings, const char *text)
 
 static bool set_clock(Settings *settings, const char *text)
 {
-    char with_unit[64];
-    snprintf(with_unit, sizeof with_unit, "%sns", text);
-    return (sim_time_parse(with_unit, &settings->period) ||
-            sim_time_parse(text, &settings->period)) &&
-           settings->period;
+    if (!option_parse_clock(text, &settings->period))
+        refuse("--clock takes " OPTION_CLOCK_FORMS ", not '%s'", text);
+    return true;
 }
 
 static bool append(List *list, const char *text)
@@ -264,7 +254,7 @@ static int run(Simulation *sim, const Settings *settings, char **command)
 int main(int argc, char **argv)
 {
     const char *environment[argc], *folders[argc], *read_folders[argc];
-    Settings settings = {.period = 10 * SIM_NS,
+    Settings settings = {.period = OPTION_DEFAULT_CLOCK,
                          .time_limit = SIM_NEVER,
                          .environment.items = memset(environment, 0, sizeof environment),
                          .folders.items = memset(folders, 0, sizeof folders),
