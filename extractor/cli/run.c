@@ -167,6 +167,11 @@ ExitStatus run_verdict(const Run *run, RunPlan plan, json_t *result, Diags *diag
             json_object_set_new(result, "failure",
                                 outcome_text(json_object_iter_key(at) + strlen(FAILURE_KEY)));
     ExitStatus status = verdict_of(run, diags);
+    if (status == STATUS_PASSED && run_figure(run, "set_up") && !run_figure(run, "runs")) {
+        diag_hint(diag_error(diags, "never-ran", nowhere, "the testbench's processes never ran"),
+                  "call sim_run once they are spawned, and return its result from main");
+        return STATUS_FAILED;
+    }
     if (status != STATUS_PASSED || !plan.compares || run_figure(run, "compared"))
         return status;
     diag_hint(diag_error(diags, "nothing-compared", nowhere, "the co-simulation compared nothing"),

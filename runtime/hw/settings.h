@@ -2,7 +2,7 @@
 // to a file. The engine itself reads HWKIT_SEED.
 #pragma once
 
-#include "../sim/result.h"
+#include "sim/result.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -43,17 +43,3 @@ bool hw_settings_names_member(const HwSettings *settings, const char *composite)
 // The depth to give the FIFO after the port `writer`.
 uint64_t hw_settings_depth(const HwSettings *settings, const char *writer, uint64_t declared);
 const char *hw_level_name(HwLevelKind level);
-
-// Results are added with sim_result_add. A testbench may hold several simulations, so the reader
-// adds up the values of each key but `status` and `end_time_ps`, of which it takes the largest.
-//
-//   status       1: the test failed; 2: its input was refused
-//   launches     completed launches of launched kernels
-//   cycles       from start accepted to done; for a free-running kernel, first transfer to last
-//   instances    whose cycles are in that sum
-//   end_time_ps
-//   compared     values held against the model
-//   mismatches   failures in which the model and the RTL disagreed
-//   instance:NAME  1 for each instance, so that a mistyped `--level` can be reported
-//   fifo:DEPTH:WRITER  1 for each FIFO as declared, if HWKIT_DEPTHS is set
-//   failure:TEXT   1 for the first line of the first failure

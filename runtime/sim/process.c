@@ -1,6 +1,7 @@
 // The life of a process: its start, the switches to and from it, and its end.
 #include "process.h"
 
+#include "result.h"
 #include "run.h"
 
 enum {
@@ -265,6 +266,8 @@ SimProcess *sim_spawn_with(Simulation *sim, const char *name, SimFn fn, void *ar
     process->resumable.number = sim->checkpoints.spawned++;
     list_init(&process->joiners);
     list_append(&sim->processes, &process->link);
+    if (sim->phase == RUN_NEW && sim->ordinary_processes == 0 && process_is_ordinary(process))
+        sim_result_add("set_up", 1);
     sim->ordinary_processes += process_is_ordinary(process);
     agenda_add(sim, &process->entry, sim->queue.now);
     return process;

@@ -222,8 +222,10 @@ static void run_leg(Simulation *sim, SimTime time, bool pauses_at_exit, bool is_
     if (!may_run(sim, time))
         return;
     bool is_first = sim->phase == RUN_NEW;
-    if (is_first)
+    if (is_first) {
+        sim_result_add("runs", 1);
         sim__interrupt_watch(&sim->stop_after_events);
+    }
     sim__stop_at(sim, SIM_STOP_TIME, 0, NULL);
     sim->phase = RUN_RUNNING;
     sim->pause_at = time;

@@ -16,7 +16,8 @@ test_usage() {
     expect 2 sim
     expect 2 sim missing.c
     has err "cannot read 'missing.c'"
-    for option in --bogus --level=gate --clock=0 --clock=fast --device=ecp5 --stall=101 --seed=-1 --rtl=x.v; do
+    for option in --bogus --level=gate --clock=0 --clock=fast --clock=2ms --clock=1.2.3ns --clock=nan \
+        --device=ecp5 --stall=101 --seed=-1 --rtl=x.v; do
         expect 2 sim "$fir" "$option" --json result.json
         has err "${option%%=*}"
         has result.json '"pass": false'
@@ -25,6 +26,22 @@ test_usage() {
     expect 2 sim "$fir" --top nothing
     expect 2 sim "$fir" --level nobody=model
     has err "no instance: 'nobody'"
+}
+
+test_clock_spellings() {
+    for clock in 3.3333333 3333ps '3.333 ns' 0.003333us; do
+        expect 0 extract "${scale[@]}" --clock "$clock"
+        has hls_out/scale/vitis/hls_config.cfg '^clock=3.333(ns)?$'
+    done
+}
+
+test_forgotten_run() {
+    sed 's/sim_run(sim)/0/' "$fir" >freed.c
+    sed '/sim_free(/d' freed.c >left.c
+    for file in freed.c left.c; do
+        expect 1 sim $file -I "${fir%/*}"
+        has err "never ran.*\[never-ran\]"
+    done
 }
 
 test_reports_never_replace_sources() {
