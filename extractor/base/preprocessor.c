@@ -81,7 +81,8 @@ Preprocessing preprocessor_run(Tool *tool, const char *path, Diags *diags)
         return PREPROCESSED;
     if (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 2 >= MAX_SECONDS)
         return stop(path, "keeps the preprocessor busy for", MAX_SECONDS, "seconds", diags);
-    if (g_regex_match_simple("^(LLVM ERROR|cc1): out of memory|^virtual memory exhausted",
+    if (g_regex_match_simple("^(LLVM ERROR|cc1): out of memory|^virtual memory exhausted|"
+                             "^terminate called .*bad_alloc",
                              tool->err, G_REGEX_RAW | G_REGEX_MULTILINE, 0))
         return stop(path, "makes the preprocessor use", MAX_MEMORY_MIB, "MiB", diags);
     if (tool->signal != SIGSEGV)

@@ -1,5 +1,5 @@
-// Running a C preprocessor on the user's file. A few lines of macros can ask for any amount of
-// text, memory or time, so each is bounded.
+// Running a C or Verilog preprocessor on the user's file. A few lines of macros can ask for any
+// amount of text, memory or time, so each is bounded.
 #pragma once
 
 #include "base/diag.h"

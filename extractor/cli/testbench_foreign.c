@@ -34,12 +34,9 @@ bool foreign_read(Build *build)
     g_auto(GStrv) files = rtl_files_list(options->rtl_files, build->diags);
     if (build->diags->error_count)
         return false;
-    build->foreign = verilog_from_files(files, options->source.include_dirs);
-    if (!build->foreign) {
-        diag_error(build->diags, "bad-rtl", nowhere,
-                   "Verilator cannot read the Verilog given by --rtl");
+    build->foreign = verilog_from_files(files, options->source.include_dirs, build->diags);
+    if (!build->foreign)
         return false;
-    }
     rtl_files_find_images(&build->foreign->text, files);
     FOR_EACH (RtlMap, map, build->maps)
         if (map->module && !verilog_has_module(build->foreign, map->module))

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "base/preprocessor.h"
 #include "base/support.h"
 #include "base/tool.h"
 #include "cli/verilated_cpp.h"
@@ -20,20 +21,18 @@ static const char *const verilator_flags[] = {
 
 // ---- Reading Verilog ----
 
-static Verilog *preprocess(char **files, bool is_generated, bool keeps_places)
+static Tool *preprocessor_new(bool keeps_places)
 {
-    g_autoptr(Tool) verilator = verilator_new();
+    Tool *verilator = verilator_new();
     tool_add(verilator, "-E", "-DHWKIT_TAPS", "--relative-includes", keeps_places ? NULL : "-P",
              NULL);
-    tool_add_list(verilator, "", (const char *const *)files);
-    if (is_generated) {
-        tool_run_or_die(verilator);
-    } else if (!tool_run(verilator)) {
-        fputs(verilator->err, stderr);
-        return NULL;
-    }
+    return verilator;
+}
+
+static Verilog *take_verilog(Tool *preprocessor, bool is_generated)
+{
     Verilog *verilog = g_new(Verilog, 1);
-    *verilog = (Verilog){g_steal_pointer(&verilator->out), is_generated};
+    *verilog = (Verilog){g_steal_pointer(&preprocessor->out), is_generated};
     return verilog;
 }
 
@@ -51,7 +50,10 @@ Verilog *verilog_from_text(const char *module, const char *generated, bool keeps
     g_autoptr(CacheKey) key = cache_key_new();
     cache_key_add(key, generated);
     g_autofree char *path = cache_get(key, name, put_named_text, (const char *[]){name, generated});
-    return preprocess((char *[]){path, NULL}, true, keeps_places);
+    g_autoptr(Tool) verilator = preprocessor_new(keeps_places);
+    tool_add(verilator, path, NULL);
+    tool_run_or_die(verilator);
+    return take_verilog(verilator, true);
 }
 
 // With assertions on, Verilator would stop at these, which the junk on an idle bus may well break.
@@ -69,16 +71,21 @@ static bool has_assertions(const Verilog *verilog)
            g_regex_match_simple("\\bassert\\s*(\\(|property\\b)", verilog->text, G_REGEX_RAW, 0);
 }
 
-Verilog *verilog_from_files(char **files, char **include_dirs)
+Verilog *verilog_from_files(char **files, char **include_dirs, Diags *diags)
 {
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    for (; include_dirs && *include_dirs; include_dirs++)
-        g_ptr_array_add(arguments, g_strconcat("-I", *include_dirs, NULL));
-    for (; *files; files++)
-        g_ptr_array_add(arguments, g_strdup(*files));
-    Verilog *verilog = preprocess((char **)arguments->pdata, false, true);
-    if (verilog)
-        drop_case_checks(verilog);
+    g_autoptr(Tool) verilator = preprocessor_new(true);
+    tool_add_list(verilator, "-I", (const char *const *)include_dirs);
+    tool_add_list(verilator, "", (const char *const *)files);
+    Preprocessing outcome = preprocessor_run(verilator, files[1] ? "--rtl" : files[0], diags);
+    if (outcome == PREPROCESSOR_FAILED) {
+        fputs(verilator->err, stderr);
+        diag_error(diags, "bad-rtl", (SourcePos){0},
+                   "Verilator cannot read the Verilog given by --rtl");
+    }
+    if (outcome != PREPROCESSED)
+        return NULL;
+    Verilog *verilog = take_verilog(verilator, false);
+    drop_case_checks(verilog);
     return verilog;
 }
 

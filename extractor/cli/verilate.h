@@ -13,8 +13,8 @@ typedef struct {
 
 // With `keeps_places`, it says which file each line came from, as line coverage needs.
 Verilog *verilog_from_text(const char *module, const char *generated, bool keeps_places);
-// It keeps its places, for messages. NULL after printing Verilator's errors.
-Verilog *verilog_from_files(char **files, char **include_dirs);
+// It keeps its places, for messages. NULL after reporting errors.
+Verilog *verilog_from_files(char **files, char **include_dirs, Diags *diags);
 void verilog_free(Verilog *verilog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verilog, verilog_free)
 

@@ -50,6 +50,13 @@ test_file_sizes() {
     has err "at most 20000 lines"
 }
 
+test_verilog_macros() {
+    { echo '`define M0(x) x'; repeat 12 '`define M%d(x) `M@(x x x x x x x x x x x x x x x x)'; } >macros.v
+    echo 'module gain; `M12(wire) endmodule' >>macros.v
+    expect 2 cosim "$root/tests/regress/inputs/gain.c" --rtl macros.v
+    has err "'macros.v' .* more than .*\[too-large\]"
+}
+
 test_line_endings_of_a_map() {
     local gain=$root/tests/regress/inputs/gain
     printf '\xef\xbb\xbfmodule gain_stage\r\n# a comment\rnonsense\r' >old.map
