@@ -1,12 +1,15 @@
 #include "data/vectors.h"
 
+#include "sim/output.h"
+#include "sim/simulation.h"
+#include "sim/text.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_FILE_BYTES = 512 << 20 };
 
@@ -17,13 +20,13 @@ typedef struct {
 } Format;
 
 static const Format formats[] = {
-    {{".bin", ".raw"}, vector_read_raw, vector_write_raw},
-    {{".txt", ".csv", ".tsv", ".dat"}, vector_read_text, vector_write_text},
-    {{".hex", ".mem"}, vector_read_hex, vector_write_hex},
-    {{".npy"}, vector_read_npy, vector_write_npy},
+    {{".bin", ".raw"}, hw_vector_read_raw, hw_vector_write_raw},
+    {{".txt", ".csv", ".tsv", ".dat"}, hw_vector_read_text, hw_vector_write_text},
+    {{".hex", ".mem"}, hw_vector_read_hex, hw_vector_write_hex},
+    {{".npy"}, hw_vector_read_npy, hw_vector_write_npy},
 };
 
-bool vector_fail(const VectorReader *reader, const char *format, ...)
+bool hw_vector_fail(const VectorReader *reader, const char *format, ...)
 {
     char message[512];
     va_list arguments;
@@ -40,13 +43,12 @@ bool vector_fail(const VectorReader *reader, const char *format, ...)
 
 static const Format *format_of(const VectorReader *reader)
 {
-    const char *extension = strrchr(reader->path, '.');
-    for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         for (size_t k = 0; k < 4 && formats[i].extensions[k]; k++)
-            if (strcasecmp(extension, formats[i].extensions[k]) == 0)
+            if (sim__path_ends_in(reader->path, formats[i].extensions[k]))
                 return &formats[i];
-    vector_fail(reader,
-                "the name must end in .bin, .raw, .txt, .csv, .tsv, .dat, .hex, .mem or .npy");
+    hw_vector_fail(reader,
+                   "the name must end in .bin, .raw, .txt, .csv, .tsv, .dat, .hex, .mem or .npy");
     return NULL;
 }
 
@@ -59,7 +61,7 @@ typedef union {
     double real;
 } Word;
 
-long double element_value(HwElement element, const void *bytes)
+long double hw_element_value(HwElement element, const void *bytes)
 {
     Word word = {0};
     memcpy(&word, bytes, element.size);
@@ -73,7 +75,7 @@ long double element_value(HwElement element, const void *bytes)
     return word.bits;
 }
 
-int element_digits(HwElement element)
+int hw_element_digits(HwElement element)
 {
     return element.kind != 'f' ? 20 : element.size == sizeof(float) ? 9 : 17;
 }
@@ -89,7 +91,7 @@ static bool element_store(HwElement element, long double number, void *bytes)
     else if (number >= INT64_MIN && number <= UINT64_MAX)
         word.bits = number < 0 ? (uint64_t)(int64_t)number : (uint64_t)number;
     memcpy(bytes, &word, element.size);
-    long double stored = element_value(element, bytes);
+    long double stored = hw_element_value(element, bytes);
     if (element.kind == 'f')
         return isfinite(stored) || !isfinite(number);
     return stored == number && (element.kind != 'b' || word.bits <= 1);
@@ -97,7 +99,7 @@ static bool element_store(HwElement element, long double number, void *bytes)
 
 // ---- Reading ----
 
-bool vector_take(VectorReader *reader, long double number)
+bool hw_vector_take(VectorReader *reader, long double number)
 {
     bool taken = reader->take(reader, number);
     reader->count++;
@@ -109,7 +111,7 @@ static bool read_bytes(VectorReader *reader)
 {
     FILE *file = fopen(reader->path, "rb");
     if (!file)
-        return vector_fail(reader, "%s", strerror(errno));
+        return hw_vector_fail(reader, "%s", strerror(errno));
     struct stat status = {0};
     fstat(fileno(file), &status);
     size_t known = (size_t)status.st_size;
@@ -126,17 +128,19 @@ static bool read_bytes(VectorReader *reader)
     }
     fclose(file);
     if (known > MAX_FILE_BYTES)
-        return vector_fail(reader, "it is larger than %d MiB", MAX_FILE_BYTES >> 20);
-    return !error || vector_fail(reader, "%s", strerror(error));
+        return hw_vector_fail(reader, "it is larger than %d MiB", MAX_FILE_BYTES >> 20);
+    return !error || hw_vector_fail(reader, "%s", strerror(error));
 }
 
 static bool read_numbers(VectorReader *reader)
 {
     const Format *format = format_of(reader);
+    locale_t before = uselocale(sim__file_locale());
     bool done = format && read_bytes(reader) && format->read(reader);
+    uselocale(before);
     free(reader->bytes);
     reader->line = 0;
-    return done && (reader->count || vector_fail(reader, "it holds no numbers"));
+    return done && (reader->count || hw_vector_fail(reader, "it holds no numbers"));
 }
 
 typedef struct {
@@ -150,20 +154,20 @@ static bool store(VectorReader *reader, long double number)
     Loader *loader = (Loader *)reader;
     HwElement element = reader->element;
     if (reader->count == loader->capacity) {
-        char *larger = sim_alloc(reader->sim, (loader->capacity *= 2) * element.size);
+        char *larger = sim__enlarge(reader->sim, loader->values, reader->count * element.size,
+                                    2 * reader->count * element.size);
         if (!larger)
             return false;
-        memcpy(larger, loader->values, reader->count * element.size);
-        sim_dealloc(loader->values);
         loader->values = larger;
+        loader->capacity *= 2;
     }
     return element_store(element, number, loader->values + reader->count * element.size) ||
-           vector_fail(reader, "element %zu is %.20Lg, which does not fit %s of %zu bits",
-                       reader->count, number,
-                       element.kind == 'f'   ? "a float"
-                       : element.kind == 'i' ? "a signed integer"
-                                             : "an unsigned integer",
-                       element.kind == 'b' ? 1 : 8 * element.size);
+           hw_vector_fail(reader, "element %zu is %.20Lg, which does not fit %s of %zu bits",
+                          reader->count, number,
+                          element.kind == 'f'   ? "a float"
+                          : element.kind == 'i' ? "a signed integer"
+                                                : "an unsigned integer",
+                          element.kind == 'b' ? 1 : 8 * element.size);
 }
 
 void *hw_vector_load_(Simulation *sim, const char *path, HwElement element, size_t *count,
@@ -192,8 +196,8 @@ static bool compare(VectorReader *reader, long double golden)
         return true;
     Word rounded;
     if (element.kind == 'f' && element_store(element, golden, &rounded))
-        golden = element_value(element, &rounded);
-    long double value = element_value(element, checker->values + reader->count * element.size);
+        golden = hw_element_value(element, &rounded);
+    long double value = hw_element_value(element, checker->values + reader->count * element.size);
     long double error = fabsl(value - golden);
     HwTolerance allowed = checker->tolerance;
     if (value == golden || (isnan(value) && isnan(golden)) ||
@@ -204,7 +208,8 @@ static bool compare(VectorReader *reader, long double golden)
         checker->first_value = value;
         checker->first_golden = golden;
     }
-    checker->largest_error = fmaxl(checker->largest_error, isnan(error) ? INFINITY : error);
+    if (!(error <= checker->largest_error))
+        checker->largest_error = isnan(error) ? INFINITY : error;
     return true;
 }
 
@@ -217,15 +222,16 @@ bool hw_vector_check_(Simulation *sim, const char *path, HwElement element, cons
     if (!read_numbers(&checker.reader))
         return false;
     if (reader->count != count)
-        return vector_fail(reader, "it has %zu elements, and the result has %zu", reader->count,
-                           count);
-    int digits = element_digits(element);
+        return hw_vector_fail(reader, "it has %zu elements, and the result has %zu", reader->count,
+                              count);
+    int digits = hw_element_digits(element);
     return !checker.wrong ||
-           vector_fail(reader,
-                       "%zu of %zu elements differ, by up to %Lg; the first is element %zu, which "
-                       "is %.*Lg and should be %.*Lg",
-                       checker.wrong, count, checker.largest_error, checker.first, digits,
-                       checker.first_value, digits, checker.first_golden);
+           hw_vector_fail(
+               reader,
+               "%zu of %zu elements differ, by up to %Lg; the first is element %zu, which "
+               "is %.*Lg and should be %.*Lg",
+               checker.wrong, count, checker.largest_error, checker.first, digits,
+               checker.first_value, digits, checker.first_golden);
 }
 
 // ---- Writing ----
@@ -235,20 +241,11 @@ bool hw_vector_save_(Simulation *sim, const char *path, HwElement element, const
 {
     VectorReader target = {sim, path, .where = where};
     const Format *format = format_of(&target);
-    char *draft = format ? sim_format(sim, "%s.%d.part", path, (int)gettid()) : NULL;
-    if (!draft)
+    Output output;
+    if (!format || !sim__output_open(&output, sim, path))
         return false;
-    FILE *file = fopen(draft, "wb");
-    bool done = file;
-    if (file) {
-        format->write(file, element, values, count);
-        done = !ferror(file);
-        done = fclose(file) == 0 && done && rename(draft, path) == 0;
-    }
-    if (!done) {
-        vector_fail(&target, "cannot write it: %s", strerror(errno));
-        unlink(draft);
-    }
-    sim_dealloc(draft);
-    return done;
+    locale_t before = uselocale(sim__file_locale());
+    format->write(output.file, element, values, count);
+    uselocale(before);
+    return sim__output_close(&output);
 }

@@ -16,18 +16,18 @@ typedef struct VectorReader {
 } VectorReader;
 
 // Fails the run and gives false.
-bool vector_fail(const VectorReader *reader, const char *format, ...) SIM_PRINTF(2);
-bool vector_take(VectorReader *reader, long double number);
-long double element_value(HwElement element, const void *bytes);
+bool hw_vector_fail(const VectorReader *reader, const char *format, ...) SIM_PRINTF(2);
+bool hw_vector_take(VectorReader *reader, long double number);
+long double hw_element_value(HwElement element, const void *bytes);
 // The significant digits that tell any two elements apart.
-int element_digits(HwElement element);
+int hw_element_digits(HwElement element);
 
-bool vector_read_text(VectorReader *reader);
-bool vector_read_hex(VectorReader *reader);
-bool vector_read_raw(VectorReader *reader);
-bool vector_read_npy(VectorReader *reader);
+bool hw_vector_read_text(VectorReader *reader);
+bool hw_vector_read_hex(VectorReader *reader);
+bool hw_vector_read_raw(VectorReader *reader);
+bool hw_vector_read_npy(VectorReader *reader);
 
-void vector_write_text(FILE *file, HwElement element, const char *values, size_t count);
-void vector_write_hex(FILE *file, HwElement element, const char *values, size_t count);
-void vector_write_raw(FILE *file, HwElement element, const char *values, size_t count);
-void vector_write_npy(FILE *file, HwElement element, const char *values, size_t count);
+void hw_vector_write_text(FILE *file, HwElement element, const char *values, size_t count);
+void hw_vector_write_hex(FILE *file, HwElement element, const char *values, size_t count);
+void hw_vector_write_raw(FILE *file, HwElement element, const char *values, size_t count);
+void hw_vector_write_npy(FILE *file, HwElement element, const char *values, size_t count);

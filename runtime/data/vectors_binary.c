@@ -8,19 +8,19 @@
 static const char magic[] = "\x93NUMPY";
 enum { MAGIC = sizeof magic - 1, MAX_RANK = 64 };
 
-bool vector_read_raw(VectorReader *reader)
+bool hw_vector_read_raw(VectorReader *reader)
 {
     HwElement element = reader->element;
     if (reader->size % element.size)
-        return vector_fail(reader, "its %zu bytes are not a whole number of %zu-byte elements",
-                           reader->size, element.size);
+        return hw_vector_fail(reader, "its %zu bytes are not a whole number of %zu-byte elements",
+                              reader->size, element.size);
     for (size_t at = 0; at < reader->size; at += element.size)
-        if (!vector_take(reader, element_value(element, reader->bytes + at)))
+        if (!hw_vector_take(reader, hw_element_value(element, reader->bytes + at)))
             return false;
     return true;
 }
 
-void vector_write_raw(FILE *file, HwElement element, const char *values, size_t count)
+void hw_vector_write_raw(FILE *file, HwElement element, const char *values, size_t count)
 {
     if (count)
         fwrite(values, element.size, count, file);
@@ -89,45 +89,45 @@ static bool read_elements(VectorReader *reader, const Array *array, const char *
         char bytes[8];
         for (size_t k = 0; k < size; k++)
             bytes[k] = stored[array->is_big_endian ? size - 1 - k : k];
-        if (!vector_take(reader, element_value(array->element, bytes)))
+        if (!hw_vector_take(reader, hw_element_value(array->element, bytes)))
             return false;
     }
     return true;
 }
 
-bool vector_read_npy(VectorReader *reader)
+bool hw_vector_read_npy(VectorReader *reader)
 {
     char *bytes = reader->bytes;
     if (reader->size < MAGIC + 6 || memcmp(bytes, magic, MAGIC) != 0)
-        return vector_fail(reader, "it is not a NumPy .npy file");
+        return hw_vector_fail(reader, "it is not a NumPy .npy file");
     if (bytes[MAGIC] < 1 || bytes[MAGIC] > 3)
-        return vector_fail(reader, "it has version %d of the format; 1 to 3 are known",
-                           bytes[MAGIC]);
+        return hw_vector_fail(reader, "it has version %d of the format; 1 to 3 are known",
+                              bytes[MAGIC]);
     HwElement length = {'u', bytes[MAGIC] == 1 ? 2 : 4};
     char *header = bytes + MAGIC + 2 + length.size;
-    size_t start = header - bytes + (size_t)element_value(length, bytes + MAGIC + 2);
+    size_t start = header - bytes + (size_t)hw_element_value(length, bytes + MAGIC + 2);
     if (start > reader->size)
-        return vector_fail(reader, "its header is cut short");
+        return hw_vector_fail(reader, "its header is cut short");
     bytes[start - 1] = '\0';
 
     Array array = {.is_fortran = *entry(header, "fortran_order") == 'T'};
     const char *type = entry(header, "descr");
     if (!parse_type(type, &array))
-        return vector_fail(reader,
-                           "its type %.*s is none of bool, the integers, float16 to float64, "
-                           "complex64 and complex128",
-                           (int)strcspn(type, ","), type);
+        return hw_vector_fail(reader,
+                              "its type %.*s is none of bool, the integers, float16 to float64, "
+                              "complex64 and complex128",
+                              (int)strcspn(type, ","), type);
     if (!parse_shape(entry(header, "shape"), &array))
-        return vector_fail(reader, "its header has no valid shape");
+        return hw_vector_fail(reader, "its header has no valid shape");
     size_t size = array.parts * array.element.size, found = reader->size - start;
     if (found % size || found / size != array.count)
-        return vector_fail(reader,
-                           "its header promises %zu elements of %zu bytes, but %zu bytes follow",
-                           array.count, size, found);
+        return hw_vector_fail(reader,
+                              "its header promises %zu elements of %zu bytes, but %zu bytes follow",
+                              array.count, size, found);
     return read_elements(reader, &array, bytes + start);
 }
 
-void vector_write_npy(FILE *file, HwElement element, const char *values, size_t count)
+void hw_vector_write_npy(FILE *file, HwElement element, const char *values, size_t count)
 {
     enum { HEADER = 128 - MAGIC - 4 }; // the elements start at a multiple of 64
     char header[HEADER];
@@ -135,5 +135,5 @@ void vector_write_npy(FILE *file, HwElement element, const char *values, size_t 
              "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%zu,), }",
              element.size == 1 ? '|' : '<', element.kind, element.size, count);
     fprintf(file, "%s%c%c%c%c%-*s\n", magic, 1, 0, HEADER, 0, HEADER - 1, header);
-    vector_write_raw(file, element, values, count);
+    hw_vector_write_raw(file, element, values, count);
 }

@@ -21,7 +21,7 @@ static char *prepare(VectorReader *reader)
 {
     char *text = reader->bytes;
     if (strlen(text) != reader->size) {
-        vector_fail(reader, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8");
+        hw_vector_fail(reader, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8");
         return NULL;
     }
     text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -132,10 +132,10 @@ static size_t read_row(VectorReader *reader, char *line)
         long double number;
         columns++;
         if (!*field)
-            return vector_fail(reader, "column %zu is empty", columns);
+            return hw_vector_fail(reader, "column %zu is empty", columns);
         if (!parse_number(reader, field, &number))
-            return vector_fail(reader, "'%.40s' in column %zu is not a number", field, columns);
-        if (!vector_take(reader, number))
+            return hw_vector_fail(reader, "'%.40s' in column %zu is not a number", field, columns);
+        if (!hw_vector_take(reader, number))
             return 0;
     }
     return columns;
@@ -149,7 +149,7 @@ static bool may_have_decimal_comma(const char *line)
     return length && !line[length + strspn(line + length, BLANKS)];
 }
 
-bool vector_read_text(VectorReader *reader)
+bool hw_vector_read_text(VectorReader *reader)
 {
     char *rest = prepare(reader);
     if (!rest)
@@ -168,22 +168,22 @@ bool vector_read_text(VectorReader *reader)
         if (!columns)
             return false;
         if (width && columns != width)
-            return vector_fail(reader, "this row has %zu columns, and those before it have %zu",
-                               columns, width);
+            return hw_vector_fail(reader, "this row has %zu columns, and those before it have %zu",
+                                  columns, width);
         width = columns;
     }
     reader->line = 0;
     if (is_ambiguous && width == 2)
-        return vector_fail(reader, "its commas may be decimal points or part two columns; write "
-                                   "decimal points, or name the columns in a first line");
+        return hw_vector_fail(reader, "its commas may be decimal points or part two columns; write "
+                                      "decimal points, or name the columns in a first line");
     return true;
 }
 
-void vector_write_text(FILE *file, HwElement element, const char *values, size_t count)
+void hw_vector_write_text(FILE *file, HwElement element, const char *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        fprintf(file, "%.*Lg\n", element_digits(element),
-                element_value(element, values + i * element.size));
+        fprintf(file, "%.*Lg\n", hw_element_digits(element),
+                hw_element_value(element, values + i * element.size));
 }
 
 // ---- Hexadecimal ----
@@ -210,15 +210,15 @@ static bool read_hex_word(VectorReader *reader, const char *word)
     uint64_t bits;
     if (*word == '@' && parse_hex(word + 1, sizeof bits, &bits))
         return bits == reader->count ||
-               vector_fail(reader, "the address %s skips or repeats elements; the next is @%zx",
-                           word, reader->count);
+               hw_vector_fail(reader, "the address %s skips or repeats elements; the next is @%zx",
+                              word, reader->count);
     if (!parse_hex(word, element.size, &bits))
-        return vector_fail(reader, "'%.40s' is not a hexadecimal number of at most %zu bits", word,
-                           8 * element.size);
-    return vector_take(reader, element_value(element, &bits));
+        return hw_vector_fail(reader, "'%.40s' is not a hexadecimal number of at most %zu bits",
+                              word, 8 * element.size);
+    return hw_vector_take(reader, hw_element_value(element, &bits));
 }
 
-bool vector_read_hex(VectorReader *reader)
+bool hw_vector_read_hex(VectorReader *reader)
 {
     char *rest = prepare(reader);
     for (char *line; rest && (line = next_line(reader, &rest));)
@@ -228,7 +228,7 @@ bool vector_read_hex(VectorReader *reader)
     return rest;
 }
 
-void vector_write_hex(FILE *file, HwElement element, const char *values, size_t count)
+void hw_vector_write_hex(FILE *file, HwElement element, const char *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;

@@ -1,5 +1,5 @@
 // The cycles of the logic between a kernel's five channels and AXI4, for the model and timed
-// levels. It is the twin of emit/verilog_master.c, and a change to one needs the same in the other.
+// levels. It is the twin of emit/master.v, and a change to one needs the same in the other.
 //
 // Nothing here is clocked. Each transfer's cycle is computed as soon as its causes are known.
 #pragma once

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 void hw_burst_answer(HwBurst *burst)
 {
@@ -18,16 +17,14 @@ void hw_burst_fail(const HwTarget *target, const HwBurst *burst, const char *for
     if (burst->clock)
         snprintf(cycle, sizeof cycle, " in cycle %" PRIu64,
                  sim_clock_cycle_at(burst->clock, burst->issued));
-    char *message;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&message, format, arguments) < 0)
-        message = NULL;
+    char *message = sim__vformat(target->obj.sim, format, arguments);
     va_end(arguments);
     sim_fail(target->obj.sim, "%s %s %" PRIu64 " bytes at 0x%" PRIx64 "%s, %s", burst->port,
              burst->is_write ? "writes" : "reads", burst->size, burst->address, cycle,
              message ? message : format);
-    free(message);
+    sim_dealloc(message);
 }
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 const char *hw_memory_drain(SimObj *obj)
 {
-    return ((HwMemory *)obj)->first_held ? "holds a burst until it is on again" : NULL;
+    return ((HwMemory *)obj)->held.first ? "holds a burst until it is on again" : NULL;
 }
 
 static void load_range(HwRanges *ranges, SimArchive *archive, Simulation *sim, HwRange range,

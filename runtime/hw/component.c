@@ -146,19 +146,13 @@ static bool init_ports(HwInstance *instance)
     return true;
 }
 
-static void *alloc_aligned(Simulation *sim, size_t size, size_t alignment)
-{
-    char *memory = sim_alloc(sim, size + alignment);
-    return memory ? memory + -(uintptr_t)memory % alignment : NULL;
-}
-
 static bool init_state(HwInstance *instance)
 {
     HwTimed *timed = &instance->timed;
     timed->state = instance->component;
     if (instance->level_kind == HW_LEVEL_TIMED)
         timed->state =
-            alloc_aligned(instance->sim, instance->design->timed->state_size, HW_CACHE_LINE);
+            sim__alloc_aligned(instance->sim, instance->design->timed->state_size, HW_CACHE_LINE);
     if (!timed->state || !hw_registers_init(instance, timed->state))
         return false;
     timed->has_inputs = instance->registers.inputs.size > 0;
@@ -234,7 +228,7 @@ bool hw_component_init(HwComponent *component, const HwType *type, Simulation *s
     if (type->assemble)
         return hw_composite_init(component, type, sim, name, clock, parent);
     HwWorld *world = hw_world_of(sim);
-    HwInstance *instance = alloc_aligned(sim, sizeof *instance, HW_CACHE_LINE);
+    HwInstance *instance = sim__alloc_aligned(sim, sizeof *instance, HW_CACHE_LINE);
     if (!world || !instance)
         return false;
     HwComposite *unit = parent ? parent->unit : NULL;
@@ -276,11 +270,8 @@ bool hw_component_init(HwComponent *component, const HwType *type, Simulation *s
 HwComponent *hw_component_new(const HwType *type, Simulation *sim, const char *name,
                               const SimClock *clock)
 {
-    if (!clock || clock->obj.sim != sim) {
-        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s needs a clock of its own simulation", name);
-        clock = sim_clock_new(sim, "none", SIM_NS);
-    }
-    HwComponent *component = alloc_aligned(sim, type->size, type->alignment);
+    clock = hw_usable_clock(sim, name, clock);
+    HwComponent *component = sim__alloc_aligned(sim, type->size, type->alignment);
     if (!component || !clock || !hw_component_init(component, type, sim, name, clock, NULL))
         return NULL;
     return component;

@@ -1,5 +1,6 @@
 // A crossbar. A burst waits at its target's lane, one for reads and one for writes, until it is
 // granted at a clock edge, and then holds the lane for a cycle a word.
+#include "hw/burst_queue.h"
 #include "hw/checkpoint.h"
 #include "hw/composite.h"
 #include "hw/master.h"
@@ -12,20 +13,16 @@
 
 enum { CROWD = 32 }; // waiting sources
 
-typedef struct {
-    HwBurst *first, *last;
-} Bursts;
-
 // The bursts of one source that wait at a lane.
 typedef struct {
-    Bursts bursts;
+    HwBurstQueue bursts;
     unsigned next_turn; // the source whose turn follows
 } Source;
 
 typedef struct {
     HwCrossbar *crossbar;
     HwTarget *target;
-    Bursts arriving; // by time
+    HwBurstQueue arriving; // by time
     Source *sources;
     unsigned source_count;
     unsigned waiting, first_turn, last_turn; // sources
@@ -45,25 +42,11 @@ struct HwCrossbar {
 
 // ---- Arbitration ----
 
-static void push(Bursts *queue, HwBurst *burst)
-{
-    burst->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = burst;
-    queue->last = burst;
-}
-
-static HwBurst *pop(Bursts *queue)
-{
-    HwBurst *burst = queue->first;
-    queue->first = burst->next;
-    return burst;
-}
-
 // Only bursts that come through other crossbars can overtake.
-static void push_by_time(Bursts *queue, HwBurst *burst)
+static void push_by_time(HwBurstQueue *queue, HwBurst *burst)
 {
     if (!queue->first || queue->last->first <= burst->first) {
-        push(queue, burst);
+        hw_bursts_push(queue, burst);
         return;
     }
     HwBurst **link = &queue->first;
@@ -78,12 +61,10 @@ static bool make_room_for_source(Lane *lane, unsigned source)
     if (source < lane->source_count)
         return true;
     unsigned count = 2 * source + 1;
-    Source *sources = sim_alloc(lane->target->obj.sim, count * sizeof *sources);
+    Source *sources = sim__enlarge(lane->target->obj.sim, lane->sources,
+                                   lane->source_count * sizeof *sources, count * sizeof *sources);
     if (!sources)
         return false;
-    if (lane->sources)
-        memcpy(sources, lane->sources, lane->source_count * sizeof *sources);
-    sim_dealloc(lane->sources);
     lane->sources = sources;
     lane->source_count = count;
     return true;
@@ -99,15 +80,15 @@ static void await_turn(Lane *lane, unsigned source)
 static HwBurst *choose(Lane *lane, SimTime now)
 {
     while (lane->arriving.first && lane->arriving.first->first < now) {
-        HwBurst *burst = pop(&lane->arriving);
-        Bursts *queue = &lane->sources[burst->source].bursts;
+        HwBurst *burst = hw_bursts_pop(&lane->arriving);
+        HwBurstQueue *queue = &lane->sources[burst->source].bursts;
         if (!queue->first)
             await_turn(lane, burst->source);
-        push(queue, burst);
+        hw_bursts_push(queue, burst);
     }
     unsigned turn = lane->first_turn;
     Source *source = &lane->sources[turn];
-    HwBurst *chosen = pop(&source->bursts);
+    HwBurst *chosen = hw_bursts_pop(&source->bursts);
     lane->first_turn = source->next_turn;
     lane->waiting--;
     if (source->bursts.first)
@@ -380,10 +361,7 @@ static const SimObjOps ops = {.type = "Crossbar",
 HwCrossbar *hw_crossbar_new(Simulation *sim, const char *name, const SimClock *clock,
                             HwCrossbarOptions options)
 {
-    if (!clock || clock->obj.sim != sim) {
-        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s needs a clock of its own simulation", name);
-        clock = sim_clock_new(sim, "none", SIM_NS);
-    }
+    clock = hw_usable_clock(sim, name, clock);
     HwCrossbar *crossbar = SIM_OBJ_NEW(HwCrossbar, sim, name, &ops);
     if (!crossbar || !clock)
         return NULL;

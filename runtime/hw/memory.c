@@ -207,9 +207,7 @@ static void serve(HwTarget *target, HwBurst *burst)
 {
     HwMemory *memory = (HwMemory *)target;
     if (target->obj.clock && sim_obj_power_state(&target->obj) != SIM_POWER_ON) {
-        burst->next = NULL;
-        *(memory->first_held ? &memory->last_held->next : &memory->first_held) = burst;
-        memory->last_held = burst;
+        hw_bursts_push(&memory->held, burst);
         return;
     }
     if (!check_burst(memory, burst))
@@ -236,9 +234,8 @@ static void power_changed(SimObj *obj, SimPowerState before)
     HwMemory *memory = (HwMemory *)obj;
     if (sim_obj_power_state(obj) == SIM_POWER_OFF)
         hw_pages_zero(&memory->pages, 0, UINT64_MAX);
-    while (memory->first_held && sim_obj_power_state(obj) == SIM_POWER_ON) {
-        HwBurst *burst = memory->first_held;
-        memory->first_held = burst->next;
+    while (memory->held.first && sim_obj_power_state(obj) == SIM_POWER_ON) {
+        HwBurst *burst = hw_bursts_pop(&memory->held);
         burst->first = hw_later(burst->first, sim_now(obj->sim));
         serve(&memory->target, burst);
     }

@@ -1,6 +1,7 @@
 // The state of a memory.
 #pragma once
 
+#include "hw/burst_queue.h"
 #include "hw/pages.h"
 #include "hw/ranges.h"
 #include "hw/traffic.h"
@@ -15,7 +16,7 @@ struct HwMemory {
     HwRanges read_only; // to bursts
     uint64_t unused;    // where the allocator looks first
     SimTime busy_until;
-    HwBurst *first_held, *last_held; // that came while it was not on
+    HwBurstQueue held; // that came while it was not on
     HwTraffic traffic;
     uint64_t busy_time, wait_time;
     SimProbe access_probe;

@@ -1,3 +1,4 @@
+// Fetching ahead what the next instances and masters will touch. Nothing here changes a result.
 #include "hw/instance.h"
 #include "hw/master.h"
 

@@ -1,5 +1,7 @@
 #include "hw/ranges.h"
 
+#include "sim/simulation.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -38,12 +40,10 @@ bool hw_ranges_add(HwRanges *ranges, Simulation *sim, HwRange range)
 {
     if (ranges->count == ranges->capacity) {
         size_t capacity = 2 * ranges->capacity + 8;
-        HwRange *items = sim_alloc(sim, capacity * sizeof *items);
+        HwRange *items = sim__enlarge(sim, ranges->items, ranges->count * sizeof *items,
+                                      capacity * sizeof *items);
         if (!items)
             return false;
-        if (ranges->count)
-            memcpy(items, ranges->items, ranges->count * sizeof *items);
-        sim_dealloc(ranges->items);
         *ranges = (HwRanges){items, ranges->count, capacity};
     }
     size_t index = hw_ranges_search(ranges, range.first);

@@ -120,11 +120,10 @@ static bool make_room(HwRecorder *recorder)
     flush(recorder, sim_now(sim));
     if (recorder->count < recorder->capacity / 2)
         return true;
-    Record *records = sim_alloc(sim, 2 * recorder->capacity * sizeof *records);
+    Record *records = sim__enlarge(sim, recorder->records, recorder->count * sizeof *records,
+                                   2 * recorder->capacity * sizeof *records);
     if (!records)
         return false;
-    memcpy(records, recorder->records, recorder->count * sizeof *records);
-    sim_dealloc(recorder->records);
     recorder->records = records;
     recorder->capacity *= 2;
     return true;

@@ -1,5 +1,6 @@
 #include "hw/register_target.h"
 
+#include "hw/burst_queue.h"
 #include "hw/instance.h"
 
 #include <inttypes.h>
@@ -10,16 +11,14 @@ typedef struct {
     HwTarget target;
     HwComponent *component;
     uint64_t base;
-    HwBurst *first, *last;
+    HwBurstQueue bursts;
 } RegisterTarget;
 
 static void queue(HwTarget *target, HwBurst *burst)
 {
     RegisterTarget *self = (RegisterTarget *)target;
-    burst->next = NULL;
-    *(self->first ? &self->last->next : &self->first) = burst;
-    self->last = burst;
-    if (target->obj.process && self->first == burst)
+    hw_bursts_push(&self->bursts, burst);
+    if (target->obj.process && self->bursts.first == burst)
         sim_wake(target->obj.process);
 }
 
@@ -55,14 +54,14 @@ static void run(SimObj *obj)
 {
     RegisterTarget *self = (RegisterTarget *)obj;
     for (;;) {
-        while (!self->first)
+        while (!self->bursts.first)
             sim_block(obj->sim, describe, self, NULL);
-        HwBurst *burst = self->first;
+        HwBurst *burst = self->bursts.first;
         if (burst->first > sim_now(obj->sim))
             sim_wait_until(obj->sim, burst->first);
         for (uint64_t done = 0; done < burst->size;)
             done += move_word(self, burst, done);
-        self->first = burst->next;
+        hw_bursts_pop(&self->bursts);
         burst->first = sim_now(obj->sim);
         hw_burst_answer(burst);
     }
@@ -70,7 +69,7 @@ static void run(SimObj *obj)
 
 static const char *drain(SimObj *obj)
 {
-    return ((RegisterTarget *)obj)->first ? "is in the middle of a burst" : NULL;
+    return ((RegisterTarget *)obj)->bursts.first ? "is in the middle of a burst" : NULL;
 }
 
 HwTarget *hw_register_target_new(HwComponent *component, uint64_t base)

@@ -2,7 +2,7 @@
 // to a file. The engine itself reads HWKIT_SEED.
 #pragma once
 
-#include "sim/result.h"
+#include "../sim/result.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -258,6 +258,14 @@ void hw_require_connections(Simulation *sim)
         world->requires_connections = true;
 }
 
+const SimClock *hw_usable_clock(Simulation *sim, const char *owner, const SimClock *clock)
+{
+    if (clock && clock->obj.sim == sim)
+        return clock;
+    sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s needs a clock of its own simulation", owner);
+    return sim_clock_new(sim, "none", SIM_NS);
+}
+
 SimEvent *hw_daemon_event(Simulation *sim, const char *description, SimFn fn, void *arg,
                           int priority)
 {

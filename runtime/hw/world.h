@@ -35,6 +35,10 @@ void hw_world_add(HwWorld *world, HwInstance *instance);
 // Tells the `hwkit` program of a name that --level may use.
 void hw_world_note_name(const HwWorld *world, const char *name);
 
+// `clock`, if it is one of this simulation. Otherwise the run fails, and this gives a stand-in so
+// that the caller can go on to sim_run.
+const SimClock *hw_usable_clock(Simulation *sim, const char *owner, const SimClock *clock);
+
 // An event of the hardware's, which neither keeps the run alive nor is in a checkpoint. NULL if
 // memory ran out.
 SimEvent *hw_daemon_event(Simulation *sim, const char *description, SimFn fn, void *arg,

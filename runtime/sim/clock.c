@@ -160,12 +160,11 @@ static bool reserve_stretches(Clock *clock, size_t count)
 {
     if (count <= clock->stretch_capacity)
         return true;
-    Stretch *stretches = sim_alloc(clock->base.obj.sim, 2 * count * sizeof *stretches);
+    Stretch *stretches =
+        sim__enlarge(clock->base.obj.sim, clock->stretches,
+                     clock->stretch_count * sizeof *stretches, 2 * count * sizeof *stretches);
     if (!stretches)
         return false;
-    if (clock->stretches)
-        memcpy(stretches, clock->stretches, clock->stretch_count * sizeof *stretches);
-    sim_dealloc(clock->stretches);
     clock->stretches = stretches;
     clock->stretch_capacity = 2 * count;
     return true;

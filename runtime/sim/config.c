@@ -180,9 +180,9 @@ bool sim_config_dump(Simulation *sim, const char *path)
     if (!nodes || !sim__output_open(&output, sim, path))
         return false;
     SimConfig config = {.out = output.file, .is_json = sim__path_ends_in(path, ".json")};
-    locale_t before = sim__plain_numbers_begin();
+    locale_t before = uselocale(sim__file_locale());
     (config.is_json ? print_json : print_ini)(&config, sim, nodes, count);
-    sim__plain_numbers_end(before);
+    uselocale(before);
     sim_dealloc(nodes);
     return sim__output_close(&output);
 }

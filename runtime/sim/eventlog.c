@@ -123,12 +123,10 @@ static bool make_room(EventLog *log)
     if (log->count < log->capacity / 2)
         return true;
     size_t capacity = log->capacity ? 2 * log->capacity : FIRST_CAPACITY;
-    Line *lines = sim_alloc(log->sim, capacity * sizeof *lines);
+    Line *lines =
+        sim__enlarge(log->sim, log->held, log->count * sizeof *lines, capacity * sizeof *lines);
     if (!lines)
         return false;
-    if (log->held)
-        memcpy(lines, log->held, log->count * sizeof *lines);
-    sim_dealloc(log->held);
     log->held = lines;
     log->capacity = capacity;
     return true;
@@ -310,17 +308,13 @@ void sim_probe_init_messages(SimProbe *probe, SimObj *owner, const char *name)
 
 void sim_probe_printf(SimProbe *probe, const char *format, ...)
 {
-    char *message;
     va_list args;
     va_start(args, format);
-    int length = vasprintf(&message, format, args);
+    char *message = sim__vformat(probe->owner->sim, format, args);
     va_end(args);
-    if (length < 0) {
-        sim_fail(probe->owner->sim, "out of memory for a message of '%s'", probe->owner->name);
-        return;
-    }
-    sim_probe_notify(probe, message);
-    free(message);
+    if (message)
+        sim_probe_notify(probe, message);
+    sim_dealloc(message);
 }
 
 void sim_probe_set_format(SimProbe *probe, const SimProbeFormat *format)

@@ -56,7 +56,7 @@ static void index_new_objects(Simulation *sim)
             slot->first = obj;
             names->count++;
         } else {
-            obj->label = sim_format(sim, "%s#%u", obj->name, slot->count);
+            obj->engine->label = sim_format(sim, "%s#%u", obj->name, slot->count);
         }
         names->last = obj;
     }
@@ -106,5 +106,5 @@ SimObj *sim_obj_child(const SimObj *parent, const char *name)
 const char *sim__obj_label(SimObj *obj)
 {
     index_new_objects(obj->sim);
-    return obj->label ? obj->label : obj->name;
+    return obj->engine->label ? obj->engine->label : obj->name;
 }

@@ -127,11 +127,12 @@ static void spawn_process(SimObj *obj)
 
 void sim_obj_init(SimObj *obj, Simulation *sim, const char *name, const SimObjOps *ops)
 {
-    const char *copy = sim__alloc_named(sim, 0, name);
+    SimObjPrivate *engine = sim__alloc_named(sim, sizeof *engine, name);
     *obj = (SimObj){.sim = sim,
-                    .name = copy ? copy : "",
+                    .name = engine ? (const char *)(engine + 1) : "",
                     .ops = ops ? ops : &passive_ops,
-                    .previous = sim->last_object};
+                    .previous = sim->last_object,
+                    .engine = engine ? engine : sim->root.engine};
     *(sim->last_object ? &sim->last_object->next : &sim->first_object) = obj;
     sim->last_object = obj;
     for (Phase phase = PHASE_INIT; phase < PHASE_COUNT; phase++)
@@ -159,11 +160,9 @@ void sim_obj_restart(SimObj *obj)
 SimObj *sim_obj_new(Simulation *sim, const char *name, const SimObjOps *ops, size_t size,
                     size_t alignment)
 {
-    char *memory = sim_alloc(sim, size + alignment - 1);
-    if (!memory)
-        return NULL;
-    SimObj *obj = (SimObj *)(memory + (-(uintptr_t)memory & (alignment - 1)));
-    sim_obj_init(obj, sim, name, ops);
+    SimObj *obj = sim__alloc_aligned(sim, size, alignment);
+    if (obj)
+        sim_obj_init(obj, sim, name, ops);
     return obj;
 }
 

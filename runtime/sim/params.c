@@ -82,9 +82,9 @@ static bool read_integer(const char *text, const SimParam *param, void *place)
 static bool read_real(const char *text, const SimParam *param, void *place)
 {
     char *end;
-    locale_t before = sim__plain_numbers_begin();
+    locale_t before = uselocale(sim__file_locale());
     double value = strtod(text, &end);
-    sim__plain_numbers_end(before);
+    uselocale(before);
     if (param->size == sizeof(float))
         value = *(float *)place = (float)value;
     else
@@ -144,7 +144,7 @@ bool sim_param_set(SimObj *obj, const char *name, const char *value)
     const SimParam *param = find_param(obj, name);
     if (!param)
         refuse_unknown(obj, name);
-    else if (obj->is_settled)
+    else if (obj->engine->is_settled)
         sim_fail_at(obj->sim, STATUS_BAD_USAGE, NULL,
                     "parameter %s.%s cannot be set after the object's init", obj->name, name);
     else
@@ -181,7 +181,7 @@ void sim__params_settle(SimObj *obj)
     for (Override *item = obj->sim->overrides; item; item = item->next)
         if (strcmp(item->object, obj->name) == 0)
             sim_param_set(obj, item->name, item->value);
-    obj->is_settled = true;
+    obj->engine->is_settled = true;
     for (const SimParam *param = first_param(obj); param->member; param++)
         check_range(obj, param);
 }

@@ -81,7 +81,7 @@ void sim__options_read(Simulation *sim);
 // Before and after the objects' first phases.
 void sim__options_open(Simulation *sim);
 void sim__options_instantiated(Simulation *sim);
-// Whether the environment asks for statistics, a configuration, an event log or progress.
+// Whether the environment asks for statistics, a configuration or an event log.
 bool sim__options_ask_for_output(void);
 
 // ---- Outputs, which are complete once the run has ended or the program exits ----

@@ -37,7 +37,7 @@ Simulation *sim_new(void)
     list_init(&sim->observations);
     list_init(&sim->exits);
     sim__checkpoints_init(sim);
-    sim->root = (SimObj){.sim = sim, .name = "", .ops = &root_ops};
+    sim->root = (SimObj){.sim = sim, .name = "", .ops = &root_ops, .engine = &sim->root_private};
     sim->log = stderr;
     sim->pause_at = SIM_NEVER;
     sim->stall_limit = DEFAULT_STALL_LIMIT;
@@ -104,17 +104,39 @@ void *sim__alloc_named(Simulation *sim, size_t size, const char *name)
     return memory;
 }
 
+void *sim__alloc_aligned(Simulation *sim, size_t size, size_t alignment)
+{
+    char *memory = sim_alloc(sim, size + alignment - 1);
+    return memory ? memory + -(uintptr_t)memory % alignment : NULL;
+}
+
+void *sim__enlarge(Simulation *sim, void *memory, size_t used, size_t size)
+{
+    void *larger = sim_alloc(sim, size);
+    if (larger && memory) {
+        memcpy(larger, memory, used);
+        sim_dealloc(memory);
+    }
+    return larger;
+}
+
+char *sim__vformat(Simulation *sim, const char *format, va_list args)
+{
+    va_list measured;
+    va_copy(measured, args);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+    char *text = sim_alloc(sim, size);
+    if (text)
+        vsnprintf(text, size, format, args);
+    return text;
+}
+
 char *sim_format(Simulation *sim, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    char *text = sim__vformat(sim, format, args);
     va_end(args);
-    char *text = sim_alloc(sim, size);
-    if (text) {
-        va_start(args, format);
-        vsnprintf(text, size, format, args);
-        va_end(args);
-    }
     return text;
 }

@@ -6,6 +6,8 @@
 #include "queue.h"
 #include "stack.h"
 
+#include <stdarg.h>
+
 #include <hwkit/sim.h>
 
 // What a QueueEntry is part of, and what its turn means.
@@ -34,6 +36,14 @@ typedef enum {
     PHASE_PRE_SIM,
     PHASE_COUNT,
 } Phase;
+
+// What the engine keeps of an object. The object's name follows it.
+typedef struct SimObjPrivate {
+    struct SimStat *stats; // the last of a ring
+    const char *label;     // if its name is an earlier object's too
+    bool is_settled;       // its parameters are final
+    bool has_views;        // reg_views has been called
+} SimObjPrivate;
 
 // An item of HWKIT_PARAMS.
 typedef struct Override {
@@ -105,6 +115,7 @@ struct Simulation {
     SimObj *first_object, *last_object;
     SimObj *awaiting[PHASE_COUNT]; // it and the later ones have not had that phase
     SimObj root;
+    SimObjPrivate root_private;
     Names names;
     Override *overrides;
     bool is_preparing;
@@ -130,6 +141,14 @@ _Static_assert(offsetof(Simulation, queue.now) == 0, "sim_now reads it there");
 
 // simulation.c: sim_alloc, with a copy of `name` stored directly behind the `size` bytes.
 void *sim__alloc_named(Simulation *sim, size_t size, const char *name);
+// simulation.c: sim_alloc at a multiple of `alignment`. It cannot be freed early.
+void *sim__alloc_aligned(Simulation *sim, size_t size, size_t alignment);
+// simulation.c: moves the first `used` bytes of `memory`, which may be NULL, to a new allocation of
+// `size`. If that fails, `memory` stays as it is.
+void *sim__enlarge(Simulation *sim, void *memory, size_t used, size_t size);
+// simulation.c
+char *sim__vformat(Simulation *sim, const char *format, va_list args)
+    __attribute__((format(printf, 2, 0)));
 // failure.c: stops the run. The first reason is kept, except that a failure overrides a clean end.
 void sim__end_run(Simulation *sim, SimEnd end, int status, const char *cause);
 // failure.c: begins a message. `where` may be NULL.

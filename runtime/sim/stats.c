@@ -58,10 +58,10 @@ SimStat *sim__stat_new(SimObj *owner, StatKind kind, const char *name, const cha
     stat->unit = pack(&texts, unit);
     stat->description = pack(&texts, description);
 
-    SimStat *last = owner->stats ? owner->stats : stat;
+    SimStat *last = owner->engine->stats ? owner->engine->stats : stat;
     stat->next = last->next;
     last->next = stat;
-    return owner->stats = stat;
+    return owner->engine->stats = stat;
 }
 
 // `source` says whether the caller gave what the statistic is read from.
@@ -190,9 +190,9 @@ SimStat *sim_stat_ratio(SimObj *owner, const char *name, const char *unit, const
 
 static void register_views(SimObj *obj)
 {
-    if (obj->has_views || !obj->ops->reg_views)
+    if (obj->engine->has_views || !obj->ops->reg_views)
         return;
-    obj->has_views = true;
+    obj->engine->has_views = true;
     obj->ops->reg_views(obj);
 }
 

@@ -31,7 +31,7 @@ typedef union {
 } Baseline;
 
 struct SimStat {
-    SimStat *next; // of the same owner, in a ring: SimObj.stats is the last
+    SimStat *next; // of the same owner, in a ring: the owner holds the last
     SimObj *owner;
     const char *name, *unit, *description;
     StatKind kind;
@@ -59,12 +59,12 @@ struct SimStat {
 
 static inline SimStat *stat_first(const SimObj *owner)
 {
-    return owner->stats ? owner->stats->next : NULL;
+    return owner->engine->stats ? owner->engine->stats->next : NULL;
 }
 
 static inline SimStat *stat_next(const SimStat *stat)
 {
-    return stat == stat->owner->stats ? NULL : stat->next;
+    return stat == stat->owner->engine->stats ? NULL : stat->next;
 }
 
 static inline bool stat_has_samples(const SimStat *stat)

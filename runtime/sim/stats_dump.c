@@ -74,9 +74,9 @@ static void print_dump(Simulation *sim, FILE *out, SimStatsFormat format)
 {
     if (out == sim->log)
         fflush(stdout);
-    locale_t before = sim__plain_numbers_begin();
+    locale_t before = uselocale(sim__file_locale());
     (format == SIM_STATS_JSON ? sim__stats_print_json : sim__stats_print_text)(sim, out);
-    sim__plain_numbers_end(before);
+    uselocale(before);
 }
 
 void sim__stats_print(Simulation *sim, FILE *out, SimStatsFormat format)

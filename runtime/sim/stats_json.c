@@ -94,7 +94,7 @@ void sim__stats_print_json(Simulation *sim, FILE *out)
     fputs(",\n  \"objects\": {", out);
     const char *separator = "";
     for (SimObj *obj = sim->first_object; obj; obj = obj->next) {
-        if (!obj->stats)
+        if (!obj->engine->stats)
             continue;
         fprintf(out, "%s\n    ", separator);
         sim__print_json_text(out, sim__obj_label(obj));

@@ -131,7 +131,7 @@ void sim__stats_checkpoint(Simulation *sim, SimArchive *archive)
 {
     sim__stats_complete(sim);
     for (SimObj *obj = &sim->root; obj; obj = object_after(obj)) {
-        if (!obj->stats || !sim_archive_enter(archive, sim__obj_label(obj), true))
+        if (!obj->engine->stats || !sim_archive_enter(archive, sim__obj_label(obj), true))
             continue;
         for (SimStat *stat = stat_first(obj); stat; stat = stat_next(stat))
             archive_stat(archive, stat);

@@ -1,53 +1,42 @@
 #include "text.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
-locale_t sim__plain_numbers_begin(void)
+enum { LAST_CODE_POINT = 0x10ffff, REPLACEMENT_CHARACTER = 0xfffd };
+
+static locale_t file_locale;
+
+static void load_file_locale(void)
 {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    file_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
-void sim__plain_numbers_end(locale_t before)
+locale_t sim__file_locale(void)
 {
-    freelocale(uselocale(before));
-}
-
-// How many bytes the UTF-8 sequence at `text` has, or 0 if it is not valid.
-static size_t sequence_length(const unsigned char *text)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = (size_t)__builtin_clz(~((uint32_t)*text << 24));
-    if (length < 2 || length > 4)
-        return length == 0;
-    uint32_t code = *text & (0x7f >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_file_locale);
+    return file_locale;
 }
 
 void sim__print_json_text(FILE *out, const char *text)
 {
     putc('"', out);
-    const unsigned char *run = (const unsigned char *)text, *at = run;
-    while (*at) {
-        size_t length = sequence_length(at);
-        if (length && *at >= ' ' && *at != '"' && *at != '\\') {
-            at += length;
-            continue;
-        }
-        fwrite(run, 1, (size_t)(at - run), out);
-        fprintf(out, "\\u%04x", length ? *at : 0xfffd);
-        run = ++at;
+    while (*text) {
+        wchar_t code;
+        size_t length = mbrtowc(&code, text, strnlen(text, 4), &(mbstate_t){0});
+        bool is_valid = length <= 4 && code <= LAST_CODE_POINT;
+        if (is_valid && code >= ' ' && code != '"' && code != '\\')
+            fwrite_unlocked(text, 1, length, out);
+        else
+            fprintf(out, "\\u%04x", is_valid ? (unsigned)code : REPLACEMENT_CHARACTER);
+        text += is_valid ? length : 1;
     }
-    fputs((const char *)run, out);
     putc('"', out);
 }
 

@@ -4,9 +4,9 @@
 #include <locale.h>
 #include <stdio.h>
 
-// Between these two, numbers are printed and read with a point whatever the program's locale.
-locale_t sim__plain_numbers_begin(void);
-void sim__plain_numbers_end(locale_t before);
+// For uselocale while a file is read or written, whatever the program's own locale: numbers have a
+// point, and text is UTF-8. The JSON functions below need it.
+locale_t sim__file_locale(void);
 
 // Users' text, kept from being read as anything else.
 void sim__print_json_text(FILE *out, const char *text);

@@ -224,8 +224,9 @@ TEST(settings_and_results_go_through_the_environment)
     traced_event("late", 13, 0);
     assert_failed_run("time limit");
     assert_true(read(file, result, sizeof result - 1) > 0);
-    assert_string_equal(result, "failure:at 12 ps: the run is not over at its time limit 1\n"
-                                "status 1\nend_time_ps 12\n");
+    assert_string_equal(result,
+                        "runs 1\nfailure:at 12 ps: the run is not over at its time limit 1\n"
+                        "status 1\nend_time_ps 12\n");
     close(file);
     unlink(path);
     unsetenv("HWKIT_RESULT");

@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -48,6 +49,19 @@ static void test_round_trips(void **state)
         LOADS(paths[i], float, 0.1F, -0.0F, 1e-44F, INFINITY);
     }
     sim_free(saver);
+}
+
+static void test_saving_keeps_links_and_reports_failure(void **state)
+{
+    (void)state;
+    const int values[] = {7};
+    remove("link.txt");
+    assert_int_equal(symlink(PUT("target.txt", "1\n"), "link.txt"), 0);
+    Simulation *saver = sim_new();
+    assert_true(hw_vector_save(saver, "link.txt", values, 1));
+    sim_free(saver);
+    LOADS("target.txt", int, 7);
+    FAILS(hw_vector_save(sim, "no/such.txt", values, 1), "cannot write 'no/such.txt'");
 }
 
 static void test_files_as_saved(void **state)
@@ -100,6 +114,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_round_trips), cmocka_unit_test(test_files_as_saved),
+        cmocka_unit_test(test_saving_keeps_links_and_reports_failure),
         cmocka_unit_test(test_bad_files), cmocka_unit_test(test_golden_files)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,6 @@
 //                  HW_STREAM_IN(in), HW_STREAM_OUT(out));
 //
 // Fields that the table does not list are state: zero after reset, and kept between launches.
-// Names that end in an underscore serve the macros and are not for direct use.
 #pragma once
 
 #include <hwkit/hw_register.h>
@@ -16,6 +15,7 @@
 
 typedef struct {
     SimObj obj;
+    // The runtime's own.
     struct HwInstance *instance;   // of a component
     struct HwComposite *composite; // of a composite
 } HwComponent;

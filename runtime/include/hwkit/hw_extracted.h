@@ -1,5 +1,6 @@
 // A component's extracted C, compiled natively to stand in for its model when hwkit looks for the
-// cause of a mismatch. It is included after that C, so it declares nothing else.
+// cause of a mismatch. It is included after that C, so it declares nothing else. Testbenches
+// do not include this.
 #pragma once
 
 typedef struct {

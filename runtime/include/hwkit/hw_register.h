@@ -1,4 +1,4 @@
-// Who may change a register, and how. The extractor includes this too.
+// Who may change a register, and how. The extractor includes this too, and testbenches do not.
 #pragma once
 
 #include <stdbool.h>

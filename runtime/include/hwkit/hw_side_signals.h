@@ -1,5 +1,5 @@
 // The names by which members of a stream's word become AXI4-Stream side signals. The extractor
-// includes this too.
+// includes this too, and testbenches do not.
 #pragma once
 
 typedef enum { HW_TKEEP, HW_TSTRB, HW_TUSER, HW_TID, HW_TDEST, HW_SIDE_SIGNAL_COUNT } HwSideSignal;

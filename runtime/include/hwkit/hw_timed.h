@@ -1,9 +1,9 @@
 // What a component's timed code calls. Testbenches do not include this.
 //
 // The code runs as a process and computes the cycle of each port operation. "In cycle c" means at
-// clock edge c, where the RTL's handshake or tap is seen. Whatever
-// others do in cycle c shows from c + 1. One rule holds: the cycles passed to the calls that act
-// (all but the two queries) never decrease. Any such call may let other processes run.
+// clock edge c, where the RTL's handshake or tap is seen. Whatever others do in cycle c shows from
+// c + 1. One rule holds: the cycles passed to the calls that act (all but the two queries) never
+// decrease. Any such call may let other processes run.
 #pragma once
 
 #include <hwkit/hw_design.h>

@@ -1,5 +1,5 @@
-// The vocabulary of the C that hwkit writes from a schedule. Only that code includes this, and only
-// clang compiles it, so the names are short and values are bit-precise integers.
+// The vocabulary of the C that hwkit writes from a schedule. Testbenches do not include this, and
+// only clang compiles it, so the names are short and values are bit-precise integers.
 #pragma once
 
 #include <hwkit/hw_function.h>

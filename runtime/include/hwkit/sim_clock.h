@@ -37,7 +37,7 @@ bool sim_clock_is_running(const SimClock *clock);
 // For an object's own clock, the one given to sim_obj_set_clock. Otherwise `clock` itself.
 const SimClock *sim_clock_domain(const SimClock *clock);
 
-// What the conversions call for a clock that is not steady.
+// What the conversions call for a clock that is not steady; not for direct use.
 SimTime sim_clock_find_edge(const SimClock *clock, uint64_t cycle) __attribute__((pure, cold));
 uint64_t sim_clock_find_cycle(const SimClock *clock, SimTime time) __attribute__((pure, cold));
 

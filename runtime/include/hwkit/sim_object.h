@@ -74,10 +74,7 @@ struct SimObj {
     struct SimProbe *probes;      // the first of its probe points
     const struct SimClock *clock; // NULL unless it is clocked
     SimObj *next, *previous;      // in registration order
-    // The engine's own.
-    struct SimStat *stats;
-    const char *label;
-    bool is_settled, has_views;
+    struct SimObjPrivate *engine; // not for reading
 };
 
 // A zeroed, registered `Type`, whose first member is a SimObj. `ops` may be NULL.

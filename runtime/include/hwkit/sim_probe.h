@@ -14,7 +14,7 @@ typedef void (*SimListenFn)(const SimProbe *probe, const void *data, void *arg);
 
 // Lives inside its object. The fields are for reading.
 struct SimProbe {
-    SimListener *listeners;
+    SimListener *listeners; // for sim_probe_active
     SimObj *owner;
     const char *name;
     SimProbe *next; // of the same owner, in the order added

@@ -128,6 +128,16 @@ void sim_warn(Simulation *sim, const char *format, ...) SIM_PRINTF(2);
 void sim_set_log(Simulation *sim, FILE *log);
 FILE *sim_log(const Simulation *sim);
 
+// ---- Memory that lives as long as the simulation ----
+
+// Zeroed, and aligned like malloc's.
+void *sim_alloc(Simulation *sim, size_t size);
+char *sim_format(Simulation *sim, const char *format, ...) SIM_PRINTF(2);
+// Frees a result of either early. NULL is ignored.
+void sim_dealloc(void *memory);
+
+// ---- What the macros expand to ----
+
 bool sim_check_equal(Simulation *sim, __int128_t found, __int128_t expected, const char *where,
                      const char *text);
 
@@ -137,11 +147,3 @@ static inline bool sim_check(Simulation *sim, bool holds, const char *where, con
         sim_fail_at(sim, 1, where, "check failed: %s", text);
     return holds;
 }
-
-// ---- Memory that lives as long as the simulation ----
-
-// Zeroed, and aligned like malloc's.
-void *sim_alloc(Simulation *sim, size_t size);
-char *sim_format(Simulation *sim, const char *format, ...) SIM_PRINTF(2);
-// Frees a result of either early. NULL is ignored.
-void sim_dealloc(void *memory);
