@@ -32,7 +32,7 @@ enum {
 };
 
 enum { HW_CACHE_LINE = 64 };
-enum { HW_STATUS_FAILED = 1, HW_STATUS_REFUSED = 2 };
+enum { HW_STATUS_FAILED = 1, HW_STATUS_REFUSED = STATUS_BAD_USAGE };
 
 // One access to the register map. It is planned for our own slave; RTL corrects the plan.
 typedef struct HwAccess {

@@ -74,8 +74,10 @@ static const char *drain(SimObj *obj)
 
 HwTarget *hw_register_target_new(HwComponent *component, uint64_t base)
 {
-    static const SimObjOps ops = {
-        .drain = drain, .run_proc = run, .process = {.daemon = true, .stack_size = STACK_SIZE}};
+    static const SimObjOps ops = {.type = "Registers",
+                                  .drain = drain,
+                                  .run_proc = run,
+                                  .process = {.daemon = true, .stack_size = STACK_SIZE}};
     Simulation *sim = component->obj.sim;
     if (base % WORD_BYTES) {
         sim_fail_at(sim, HW_STATUS_REFUSED, NULL,

@@ -11,7 +11,6 @@
 enum {
     MAX_WATCHED = 256, // further runs at once stop only when they next come to their run loop
     GRACE_SECONDS = 3,
-    STATUS_OF_SIGNALS = 128, // plus the signal's number, as in a shell
 };
 
 static const int signals[] = {SIGINT, SIGTERM};

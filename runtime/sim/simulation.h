@@ -13,7 +13,10 @@
 // What a QueueEntry is part of, and what its turn means.
 typedef enum { ENTRY_EVENT, ENTRY_START, ENTRY_RESUME, ENTRY_SQUASHED } EntryKind;
 
-enum { STATUS_BAD_USAGE = 2 };
+enum {
+    STATUS_BAD_USAGE = 2,
+    STATUS_OF_SIGNALS = 128, // plus the signal's number, as in a shell
+};
 
 // The stack that called sim_run. Callbacks and hooks run there; processes hand over to each other
 // directly, and come back only for what they cannot do themselves.

@@ -92,6 +92,7 @@ void hw_system_attach_target(HwSystem *system, HwTarget *target, uint64_t addres
 void hw_system_attach_component(HwSystem *system, HwComponent *component, uint64_t address,
                                 unsigned irq)
 {
+    hw_component_check_listed(component, NULL);
     HwAttached *attached =
         add_device(system, (HwDevice){component->obj.name, address, hw_map_size(component), irq});
     if (!attached)

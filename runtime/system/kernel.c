@@ -20,12 +20,6 @@ typedef struct {
 
 enum { CONSOLE_WRITE = 0x0101, COMMAND_SHIFT = 48, CALL_WRITE = 64, CALL_EXIT = 93, NO_CALL = -38 };
 
-// A status that would read as 0 in a shell must not pass for success.
-static void exit_with(const Kernel *kernel, uint64_t code)
-{
-    hw_system_exit(kernel->workload.system, code < UINT8_MAX ? (int)code : UINT8_MAX);
-}
-
 // The block holds a call's number and arguments, and gets its result.
 static void serve_call(const Kernel *kernel, uint64_t block)
 {
@@ -34,7 +28,7 @@ static void serve_call(const Kernel *kernel, uint64_t block)
     hw_system_read(system, block, words, sizeof words);
     int64_t result = words[0] == CALL_WRITE ? 0 : NO_CALL;
     if (words[0] == CALL_EXIT)
-        exit_with(kernel, words[1]);
+        hw_system_guest_exits(system, words[1]);
     for (char byte;
          (uint64_t)result < words[3] && hw_system_read(system, words[2] + result, &byte, 1);
          result++)
@@ -55,7 +49,7 @@ static void serve_to_host(Kernel *kernel)
     if (request >> COMMAND_SHIFT == CONSOLE_WRITE)
         hw_uart_send(system->uart, (char)request);
     else if (request >> COMMAND_SHIFT == 0 && request & 1)
-        exit_with(kernel, request >> 1);
+        hw_system_guest_exits(system, request >> 1);
     else if (request >> COMMAND_SHIFT == 0)
         serve_call(kernel, request);
 }

@@ -1,6 +1,8 @@
 // A system as an object: its parts, its workload and its memory mode.
 #include "system/system.h"
 
+#include "hw/world.h"
+
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -72,6 +74,11 @@ void hw_system_exit(HwSystem *system, int status)
     sim_exit(
         sim, status,
         sim_format(sim, "%s exited with status %d", elf ? elf->name : system->obj.name, status));
+}
+
+void hw_system_guest_exits(HwSystem *system, uint64_t code)
+{
+    hw_system_exit(system, code < UINT8_MAX ? (int)code : UINT8_MAX);
 }
 
 // ---- What harts ask ----
@@ -261,10 +268,7 @@ static bool add_harts(HwSystem *system)
 HwSystem *hw_system_new(Simulation *sim, const char *name, const SimClock *clock,
                         HwSystemOptions options)
 {
-    if (!clock || clock->obj.sim != sim) {
-        sim_fail_at(sim, HW_STATUS_REFUSED, NULL, "%s needs a clock of its own simulation", name);
-        clock = sim_clock_new(sim, "none", SIM_NS);
-    }
+    clock = hw_usable_clock(sim, name, clock);
     HwSystem *system = clock ? SIM_OBJ_NEW(HwSystem, sim, name, &system_ops) : NULL;
     if (!system)
         return NULL;

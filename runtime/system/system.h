@@ -56,5 +56,9 @@ struct HwSystem {
 // An event that runs ahead of the harts of its instant, which so see what it does.
 SimEvent *hw_system_event(const SimObj *owner, const char *what, SimFn fn, void *arg);
 
+// hw_system_exit for a code that the guest has stored. One above 255 could read as 0 in a shell,
+// and so becomes 255.
+void hw_system_guest_exits(HwSystem *system, uint64_t code);
+
 // Makes the crossbar, the main memory and the harts' view of them. False if the run has failed.
 bool hw_system_map_memory(HwSystem *system);

@@ -99,6 +99,11 @@ tohost)
         test "$(cat out)" = abc
     done
     ;;
+finisher)
+    echo 'int main(void) { for (;;) *(volatile int *)0x100000 = 256 << 16 | 0x3333; }' >stop.c
+    "$hwkit" cc stop.c -o stop.elf
+    exits 255 "$hwkit" run stop.elf
+    ;;
 refusals)
     refused() { exits 2 "$hwkit" run "${@:2}" && has err "$1"; }
     bare faults

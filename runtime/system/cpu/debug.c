@@ -1,9 +1,9 @@
 // Breakpoints and single steps. While there are any, the hart runs one instruction at a time.
 #include "system/cpu/hart.h"
 
-#include <signal.h>
-#include <string.h>
+#include "sim/simulation.h"
 
+#include <signal.h>
 void hw_hart_set_debugger(HwHart *hart, HwHartStopFn stopped, void *arg)
 {
     hart->debugger.stopped = stopped;
@@ -25,13 +25,11 @@ void hw_hart_add_breakpoint(HwHart *hart, uint64_t address)
     size_t count = debugger->breakpoint_count;
     if (find_breakpoint(debugger, address) < count)
         return;
-    uint64_t *larger = sim_alloc(hart->obj.sim, (count + 1) * sizeof *larger);
+    uint64_t *larger = sim__enlarge(hart->obj.sim, debugger->breakpoints, count * sizeof *larger,
+                                    (count + 1) * sizeof *larger);
     if (!larger)
         return;
-    if (count)
-        memcpy(larger, debugger->breakpoints, count * sizeof *larger);
     larger[debugger->breakpoint_count++] = address;
-    sim_dealloc(debugger->breakpoints);
     debugger->breakpoints = larger;
 }
 

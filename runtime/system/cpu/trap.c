@@ -1,6 +1,8 @@
 // Exceptions and interrupts, and the report of a fault that the guest cannot handle.
 #include "system/cpu/hart.h"
 
+#include "sim/simulation.h"
+
 #include <inttypes.h>
 #include <signal.h>
 
@@ -125,7 +127,7 @@ void hw_hart_fault(HwHart *hart, HwTrap trap)
     else if (trap.cause == HW_TRAP_ILLEGAL_INSTRUCTION)
         snprintf(subject.text, sizeof subject.text, "0x%0*" PRIx64,
                  is_compressed(trap.value) ? 4 : 8, trap.value);
-    sim_fail_at(hart->obj.sim, 128 + hw_trap_signal(trap), NULL,
+    sim_fail_at(hart->obj.sim, STATUS_OF_SIGNALS + hw_trap_signal(trap), NULL,
                 "%s: guest fault at pc %s: %s%s%s; ra is %s", hart->obj.name,
                 hw_hart_address_text(hart, trap.pc).text, faults[trap.cause].text,
                 *subject.text ? " " : "", subject.text,

@@ -12,7 +12,7 @@ static void write_word(HwPeripheral *self, uint64_t offset, uint64_t value, uint
     (void)mask;
     switch (offset == 0 ? (uint16_t)value : 0) {
     case HW_FINISHER_PASS: hw_system_exit(self->system, 0); break;
-    case HW_FINISHER_FAIL: hw_system_exit(self->system, (int)(value >> 16)); break;
+    case HW_FINISHER_FAIL: hw_system_guest_exits(self->system, value >> 16); break;
     case HW_FINISHER_RESET:
         sim_fail(self->target.obj.sim, "the program asks %s for a reset, and a system has none",
                  self->target.obj.name);

@@ -15,7 +15,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { POLL_CYCLES = 1 << 15, WAIT_MILLISECONDS = 100, KILLED_BY = 128 };
+enum { POLL_CYCLES = 1 << 15, WAIT_MILLISECONDS = 100 };
 
 typedef struct {
     SimObj obj;
@@ -134,7 +134,7 @@ static void detach(Server *server)
 static void kill_guest(Server *server)
 {
     detach(server);
-    hw_system_exit(server->session.system, KILLED_BY + SIGKILL);
+    hw_system_exit(server->session.system, STATUS_OF_SIGNALS + SIGKILL);
 }
 
 // `current` is the hart whose stop this ends, or NULL.
@@ -280,8 +280,8 @@ static void report_end(Simulation *sim, void *arg)
     Server *server = arg;
     int signal = server->session.signal;
     int status = sim_status(sim) ? sim_status(sim) : server->session.system->exit_status;
-    bool by_signal =
-        signal && signal != GDB_SIGNAL_TRAP && gdb_signal(sim_status(sim) - KILLED_BY) == signal;
+    bool by_signal = signal && signal != GDB_SIGNAL_TRAP &&
+                     gdb_signal(sim_status(sim) - STATUS_OF_SIGNALS) == signal;
     if (server->connection >= 0)
         hw_gdb_report_end(&server->session, by_signal, by_signal ? signal : status);
     // Closing with GDB's acknowledgement unread would reset the connection under it.

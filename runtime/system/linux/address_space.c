@@ -1,5 +1,7 @@
 #include "system/linux/address_space.h"
 
+#include "sim/simulation.h"
+
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
@@ -27,7 +29,7 @@ static uint32_t take_frame(AddressSpace *space)
         if (!hw_system_is_shadow_rom(space->system, frame_address(space->fresh_frame++)))
             return space->fresh_frame;
     if (!sim_failed(space->sim))
-        sim_fail_at(space->sim, 128 + SIGKILL, NULL,
+        sim_fail_at(space->sim, STATUS_OF_SIGNALS + SIGKILL, NULL,
                     "the program has used up the %" PRIu64 " KiB of the system's memory, at pc %s",
                     hw_system_memory_size(space->system) >> 10,
                     hw_hart_address_text(space->hart, hw_hart_pc(space->hart)).text);
@@ -38,12 +40,11 @@ static void keep_free_frame(AddressSpace *space, uint32_t frame)
 {
     if (space->free_count == space->free_capacity) {
         uint32_t capacity = 2 * space->free_capacity + 256;
-        uint32_t *frames = sim_alloc(space->sim, capacity * sizeof *frames);
+        uint32_t *frames =
+            sim__enlarge(space->sim, space->free_frames, space->free_count * sizeof *frames,
+                         capacity * sizeof *frames);
         if (!frames)
             return;
-        if (space->free_count)
-            memcpy(frames, space->free_frames, space->free_count * sizeof *frames);
-        sim_dealloc(space->free_frames);
         space->free_frames = frames;
         space->free_capacity = capacity;
     }

@@ -199,7 +199,7 @@ static const char *const *copy_list(Simulation *sim, const char *const *list)
 
 HwWorkload *hw_process_new(HwSystem *system, const HwElf *elf, HwProgramOptions options)
 {
-    static const SimObjOps object_ops = {.type = "process",
+    static const SimObjOps object_ops = {.type = "Process",
                                          .init = process_init,
                                          .reg_stats = process_reg_stats,
                                          .startup = process_startup,

@@ -1,6 +1,8 @@
 // Signals: those that the program sends itself, its alarm, and its faults.
 #include "system/linux/process.h"
 
+#include "sim/simulation.h"
+
 #include <signal.h>
 #include <string.h>
 
@@ -95,8 +97,9 @@ static bool enter_handler(Process *process, int signal, int code, uint64_t addre
 static void kill_program(Process *process, int signal)
 {
     hw_hart_stop_for_debugger(process->hart, signal);
-    sim_fail_at(process->sim, 128 + signal, NULL, "%s was ended by signal %d (%s) at pc %s",
-                process->workload.elf->name, signal, strsignal(signal),
+    sim_fail_at(process->sim, STATUS_OF_SIGNALS + signal, NULL,
+                "%s was ended by signal %d (%s) at pc %s", process->workload.elf->name, signal,
+                strsignal(signal),
                 hw_hart_address_text(process->hart, hw_hart_pc(process->hart)).text);
     hw_hart_halt(process->hart);
 }
