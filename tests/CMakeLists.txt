@@ -49,14 +49,17 @@ function(hwkit_script_tests script)
   endforeach()
 endfunction()
 
-# A test for each `case` label of the suite's damage.sh.
-function(hwkit_damage_tests suite)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS damage.sh)
-  file(STRINGS damage.sh cases REGEX "^[a-z_]+\\)$")
+# Each `case` label of the script is a test, <prefix>.<label>. The script gets the label, and then any
+# further arguments.
+function(hwkit_case_tests prefix script)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.sh)
+  file(STRINGS ${script}.sh cases REGEX "^[a-z_]+\\)$")
   list(TRANSFORM cases REPLACE "\\)" "")
   foreach(case IN LISTS cases)
-    add_test(NAME ${suite}.damage.${case}
-             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/damage.sh $<TARGET_FILE:hwkit_cli> ${case})
+    hwkit_script_test(${prefix}.${case} ${script} ${case} ${ARGN})
+    if(case MATCHES checkpoint)
+      set_property(TEST ${prefix}.${case} APPEND PROPERTY LABELS checkpoint)
+    endif()
   endforeach()
 endfunction()
 

@@ -4,11 +4,10 @@ endforeach()
 hwkit_unit_test(components_layout hwkit test_layout.c)
 
 hwkit_design_tests(components)
-hwkit_damage_tests(components)
+hwkit_case_tests(components.damage damage)
 
 function(compare_levels directory name)
-  add_test(NAME components.${name}.levels COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/levels.sh
-           $<TARGET_FILE:hwkit_cli> ${directory}/${name}.c ${ARGN})
+  hwkit_script_test(components.${name}.levels levels ${directory}/${name}.c ${ARGN})
 endfunction()
 compare_levels(${PROJECT_SOURCE_DIR}/components/affine affine)
 compare_levels(${PROJECT_SOURCE_DIR}/components/fir fir)

@@ -1,10 +1,7 @@
-#!/bin/bash
-# damage.sh HWKIT CASE: breaks the Verilog of designs/scale.c, and expects `cosim --rtl` to say how.
-set -eu
-hwkit=$1
-design=$(dirname "$0")/designs/scale.c
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
+#!/usr/bin/env bash
+# damage.sh CASE: breaks the Verilog of designs/scale.c, and expects `cosim --rtl` to say how.
+source "$(dirname "$0")/../common.sh"
+design=$here/designs/scale.c
 
 # `fault` is high in every eighth cycle.
 fault='reg [2:0] tick = 0; always @(posedge ap_clk) tick <= tick + 1; wire fault = tick == 0;'
@@ -13,7 +10,7 @@ wrong_operator='/^ *assign .* - /s/ - / + /'
 status=1
 stall=60
 exercised='scale, in the exercise of its control interface'
-case $2 in
+case $1 in
 wrong_operator)
     edit=$wrong_operator
     expected='mismatch on scale.out, launch 2, index 0, field im: model -3 \(0xfffd\), RTL 3 \(0x3\), in cycle [0-9]+ +repeat with: .*cosim.*--rtl' ;;
@@ -108,15 +105,9 @@ foreign_never_done)
     expected='hang in scale: the RTL is idle again, and never raised ap_done' ;;
 esac
 
-"$hwkit" extract "$design" -o "$work" 2>/dev/null
-sed "$edit" "$work/scale/scale.v" >"$work/damaged.v"
-if cmp -s "$work/scale/scale.v" "$work/damaged.v"; then
-    echo "the edit no longer applies: $edit"
-    exit 1
-fi
-actual=0
-"$hwkit" cosim "$design" --rtl "$work/damaged.v" --stall $stall --max-cycles 50000 \
-    --no-diagnosis ${options-} 2>"$work/messages" || actual=$?
-cat "$work/messages"
-test "$actual" = "$status"
-tr '\n' ' ' <"$work/messages" | grep -qE "$expected"
+expect 0 extract "$design"
+damage hls_out/scale/scale.v "$edit"
+expect "$status" cosim "$design" --rtl damaged.v --stall $stall --max-cycles 50000 --no-diagnosis \
+    ${options-}
+tr '\n' ' ' <err >messages
+has messages "$expected"

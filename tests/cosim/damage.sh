@@ -6,8 +6,7 @@ scale=("$here/inputs/scale.c" --top scale)
 # damaged STATUS SED-SCRIPT [OPTION...] co-simulates the generated Verilog after that edit.
 damaged() {
     expect 0 extract "${scale[@]}"
-    sed -E "$2" hls_out/scale/scale.v >damaged.v
-    ! cmp -s damaged.v hls_out/scale/scale.v || fail "'$2' changes nothing"
+    damage hls_out/scale/scale.v -E "$2"
     expect "$1" cosim "${scale[@]}" --rtl damaged.v --no-diagnosis "${@:3}"
 }
 

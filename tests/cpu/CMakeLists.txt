@@ -27,8 +27,7 @@ foreach(name hart process)
 endforeach()
 
 function(test_against_qemu name guest)
-  add_test(NAME cpu.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/against_qemu.sh
-           $<TARGET_FILE:hwkit_run> ${CMAKE_CURRENT_BINARY_DIR}/${guest} ${ARGN})
+  hwkit_script_test(cpu.${name} against_qemu ${CMAKE_CURRENT_BINARY_DIR}/${guest} ${ARGN})
 endfunction()
 if(HWKIT_QEMU_RISCV)
   test_against_qemu(random_integer random_instructions integer 1 3000)

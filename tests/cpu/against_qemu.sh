@@ -1,11 +1,7 @@
 #!/usr/bin/env bash
-# against_qemu.sh HWKIT_RUN PROGRAM [ARG]...: the program must succeed and print the same under both.
-set -euo pipefail
-run=$1
-shift
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-mkdir "$work/qemu" "$work/hwkit"
-(cd "$work/qemu" && qemu-riscv64 "$@" >../expected)
-(cd "$work/hwkit" && "$run" --allow . "$@" >../actual)
-diff "$work/expected" "$work/actual" | head -n 20
+# against_qemu.sh PROGRAM [ARG]...: the program must succeed and print the same under QEMU and hwkit.
+source "$(dirname "$0")/../common.sh"
+mkdir qemu hwkit
+(cd qemu && qemu-riscv64 "$@" >../expected)
+(cd hwkit && "$HWKIT" run --allow . "$@" >../actual)
+same expected actual

@@ -7,8 +7,8 @@ hwkit_design_tests(memory)
 # Its mailbox is polled for ever, so the run ends with one warning that the poller was stopped.
 set_tests_properties(memory.system.model PROPERTIES FAIL_REGULAR_EXPRESSION "warning.*warning")
 foreach(name IN LISTS designs)
-  add_test(NAME memory.${name}.levels COMMAND ${PROJECT_SOURCE_DIR}/tests/components/levels.sh
-           $<TARGET_FILE:hwkit_cli> ${CMAKE_CURRENT_SOURCE_DIR}/designs/${name}.c)
+  hwkit_script_test(memory.${name}.levels ../components/levels
+                    ${CMAKE_CURRENT_SOURCE_DIR}/designs/${name}.c)
 endforeach()
 
 foreach(word uint8_t __uint128_t)
@@ -16,6 +16,5 @@ foreach(word uint8_t __uint128_t)
            ${CMAKE_CURRENT_SOURCE_DIR}/designs/copy.c)
 endforeach()
 
-hwkit_damage_tests(memory)
-add_test(NAME memory.error_responses
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/error_responses.sh $<TARGET_FILE:hwkit_cli>)
+hwkit_case_tests(memory.damage damage)
+hwkit_script_test(memory.error_responses error_responses)

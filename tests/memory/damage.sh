@@ -1,12 +1,9 @@
-#!/bin/bash
-# damage.sh HWKIT CASE: breaks the AXI4 master of designs/copy.c, and expects `cosim --rtl` to say how.
-set -eu
-hwkit=$1
-design=$(dirname "$0")/designs/copy.c
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
+#!/usr/bin/env bash
+# damage.sh CASE: breaks the AXI4 master of designs/copy.c, and expects `cosim --rtl` to say how.
+source "$(dirname "$0")/../common.sh"
+design=$here/designs/copy.c
 
-case $2 in
+case $1 in
 wrong_word)
     edit="s/stored\[put\] <= store_data_TDATA\[9\*BYTES-1:0\]/& ^ (put == 6'd9)/"
     expected='mismatch on copy.mem, launch 7: the word stored at 0x[0-9a-f]+: model 0x[0-9a-f]{8}, RTL 0x' ;;
@@ -27,11 +24,7 @@ early_wlast)
     expected='protocol violation on copy.mem: WLAST is 1 on word 1 of a burst of 2' ;;
 esac
 
-"$hwkit" extract "$design" -o "$work" 2>/dev/null
-sed "$edit" "$work/copy/copy.v" >"$work/damaged.v"
-status=0
-"$hwkit" cosim "$design" --rtl "$work/damaged.v" --stall 50 --max-cycles 50000 --no-diagnosis \
-    2>"$work/messages" || status=$?
-cat "$work/messages"
-test "$status" = 1
-grep -qE "$expected" "$work/messages"
+expect 0 extract "$design"
+damage hls_out/copy/copy.v "$edit"
+expect 1 cosim "$design" --rtl damaged.v --stall 50 --max-cycles 50000 --no-diagnosis
+has err "$expected"

@@ -1,14 +1,10 @@
-#!/bin/bash
-# error_responses.sh HWKIT: a master that hears SLVERR or DECERR says so until the host clears that.
-set -eu
-hwkit=$1
-designs=$(dirname "$(readlink -f "$0")")/designs
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
+#!/usr/bin/env bash
+# A master that hears SLVERR or DECERR says so until the host clears that.
+source "$(dirname "$0")/../common.sh"
+designs=$here/designs
 export HWKIT_OPT=0
 
-"$hwkit" extract "$designs/copy.c" 2>/dev/null
+expect 0 extract "$designs/copy.c"
 cat >drive.c <<'END'
 #define HWKIT_SIMULATION
 #define main design_main
@@ -38,12 +34,15 @@ int main(void)
 }
 END
 
-# responds PIN VALUE CLEARS. The model hears no errors, so a flag that is set shows as a mismatch.
+# responds STATUS PIN VALUE CLEARS. The model hears no errors, so a flag that is set shows as a
+# mismatch.
 responds() {
-    sed "s/\.$1(m_axi_mem_$1)/.$1(count == 20 ? 2'd$2 : 2'd0)/" hls_out/copy/copy.v >answered.v
-    "$hwkit" cosim drive.c -I "$designs" -DCLEARS="$3" --rtl answered.v --no-diagnosis 2>&1
+    damage hls_out/copy/copy.v "s/\.$2(m_axi_mem_$2)/.$2(count == 20 ? 2'd$3 : 2'd0)/"
+    expect "$1" cosim drive.c -I "$designs" -DCLEARS="$4" --rtl damaged.v --no-diagnosis
 }
 flagged='mismatch on ISR.*RTL 0x80000000'
-responds RRESP 2 0 | grep "$flagged"
-responds BRESP 3 0 | grep "$flagged"
-responds BRESP 3 1
+responds 1 RRESP 2 0
+has err "$flagged"
+responds 1 BRESP 3 0
+has err "$flagged"
+responds 0 BRESP 3 1

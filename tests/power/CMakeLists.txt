@@ -11,7 +11,7 @@ add_test(NAME power.storm.model COMMAND power_storm)
 set_tests_properties(power.storm.model PROPERTIES LABELS unit)
 
 add_test(NAME power.example COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/example.sh $<TARGET_FILE:dvfs>)
-add_test(NAME power.storm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/storm.sh $<TARGET_FILE:hwkit_cli>)
+hwkit_script_test(power.storm storm)
 
 # The example's fastest point is 10 ns, which it asks for in mid-run.
 add_test(NAME power.too_fast COMMAND hwkit_cli sim ${PROJECT_SOURCE_DIR}/examples/dvfs.c

@@ -1,7 +1,6 @@
 file(GLOB cases CONFIGURE_DEPENDS *.c)
 foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
-  add_test(NAME refuse.${name}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh $<TARGET_FILE:hwkit_cli> ${case})
+  hwkit_script_test(refuse.${name} check ${case})
   set_tests_properties(refuse.${name} PROPERTIES LABELS refuse)
 endforeach()

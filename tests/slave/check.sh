@@ -1,10 +1,9 @@
-#!/bin/sh
-# Usage: check.sh WRITE_TOP CHECK. Works in the current directory.
-set -eu
-write_top=$1
-here=$(dirname "$0")
+#!/usr/bin/env bash
+# check.sh CASE WRITE_TOP
+source "$(dirname "$0")/../common.sh"
+write_top=$2
 
-case $2 in
+case $1 in
 behaviour)
     "$write_top" unit > behaviour.v
     iverilog -g2012 -o behaviour.vvp behaviour.v "$here/slave_tb.v"

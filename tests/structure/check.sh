@@ -1,22 +1,13 @@
-#!/bin/bash
-# check.sh HWKIT CASE [DESIGN]
-set -eu
-hwkit=$1
-here=$(dirname "$(readlink -f "$0")")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
+#!/usr/bin/env bash
+# check.sh CASE, or check.sh DESIGN for one of designs/.
+source "$(dirname "$0")/../common.sh"
 export HWKIT_OPT=0
 
 # fails STATUS PATTERN ARGUMENT...: hwkit ends so, with that message and no output of the testbench.
 fails() {
-    local status=0
-    "$hwkit" "${@:3}" >out 2>err || status=$?
-    if [ $status != "$1" ] || ! grep -Eq -- "$2" err || [ -s out ]; then
-        echo "hwkit ${*:3}: expected status $1 and '$2', and got $status:" >&2
-        cat out err >&2
-        exit 1
-    fi
+    expect "$1" "${@:3}"
+    has err "$2"
+    [ ! -s out ] || fail "the testbench has printed something"
 }
 
 # Both the model and the extractor refuse a composite with these entries.
@@ -25,18 +16,9 @@ refused_by_both() {
     fails 2 "faults.c:[0-9]+:[0-9]+: error: .*($1)" check "$here/faults.c" "-DENTRIES=$2"
 }
 
-case $2 in
-cosim)
-    for stall in 0 30 85; do
-        "$hwkit" cosim --timed --stall $stall --seed $((stall + 1)) "$here/designs/$3.c"
-    done
-    "$hwkit" extract "$here/designs/$3.c" 2>/dev/null
-    for verilog in hls_out/*/*.v; do
-        verilator --lint-only -Wall "$verilog"
-    done
-    ;;
+case $1 in
 mixed)
-    run() { "$hwkit" sim "$here/designs/nested.c" --stall 40 --transfers "$@"; }
+    run() { expect 0 sim "$here/designs/nested.c" --stall 40 --transfers "$@"; }
     run whole --level timed
     run inner --level timed --level studio.filter=rtl
     run parts --level rtl --level 'studio.filter.relays[1]=timed'
@@ -45,9 +27,9 @@ mixed)
     cmp whole parts
     ;;
 damage)
-    "$hwkit" extract "$here/designs/nested.c" --top Studio 2>/dev/null
+    expect 0 extract "$here/designs/nested.c" --top Studio
     damaged() {
-        sed "$2" hls_out/studio/studio.v >damaged.v
+        damage hls_out/studio/studio.v "$2"
         fails 1 "$1" cosim "$here/designs/nested.c" --rtl damaged.v --no-diagnosis
     }
     damaged 'mismatch on pin out_TREADY of studio.filter.relays\[1\]' 's/DEPTH(5)/DEPTH(6)/'
@@ -60,20 +42,19 @@ damage)
     fails 1 'agrees with the RTL' cosim compilers.c -I "$here/designs"
     ;;
 files)
-    "$hwkit" extract "$here/designs/variants.c" -DDEPTH=7 2>/dev/null
+    expect 0 extract "$here/designs/variants.c" -DDEPTH=7
     grep -q '^#define DEPTH 7$' hls_out/first_sum/first_sum.c
     grep -q '^#define DEPTH 3$' hls_out/wide_sum/wide_sum.c
-    "$hwkit" sim "$here/designs/variants.c" -DDEPTH=7 --level timed
+    expect 0 sim "$here/designs/variants.c" -DDEPTH=7 --level timed
 
-    "$hwkit" extract "$here/designs/nested.c" --top studio 2>/dev/null
+    expect 0 extract "$here/designs/nested.c" --top studio
     grep -q '^#define XSTUDIO_CONTROL_OFFSET_FILTER_SUM 0x840$' hls_out/studio/driver/xstudio_hw.h
 
-    "$hwkit" extract "$here/designs/side_signals.c" --top Unit 2>/dev/null
-    for pin in '\[23:0\] in_TDATA' '\[2:0\] out_TKEEP' 'wire in_TUSER' 'wire timer_expired'; do
-        sed -n '/^module unit /,/^);/p' hls_out/unit/unit.v | grep -q "$pin"
-    done
+    expect 0 extract "$here/designs/side_signals.c" --top Unit
+    sed -n '/^module unit /,/^);/p' hls_out/unit/unit.v >pins
+    has pins '\[23:0\] in_TDATA' '\[2:0\] out_TKEEP' 'wire in_TUSER' 'wire timer_expired'
 
-    "$hwkit" extract "$here/designs/registers.c" --top Ledger 2>/dev/null
+    expect 0 extract "$here/designs/registers.c" --top Ledger
     cat >drive.c <<'END'
 #define HWKIT_SIMULATION
 #define main design_main
@@ -102,10 +83,10 @@ int main(void)
     return sim_run(sim);
 }
 END
-    "$hwkit" sim drive.c -I "$here/designs"
+    expect 0 sim drive.c -I "$here/designs"
     ;;
 driver)
-    "$hwkit" extract "$here/designs/nested.c" --top Studio 2>/dev/null
+    expect 0 extract "$here/designs/nested.c" --top Studio
     cat >drive.c <<'END'
 #define HWKIT_SIMULATION
 #define main design_main
@@ -143,10 +124,11 @@ int main(void)
 }
 END
     cc -c -Wall -Wextra -Werror hls_out/studio/driver/xstudio.c
-    "$hwkit" sim drive.c -I "$here/designs"
+    expect 0 sim drive.c -I "$here/designs"
     ;;
 connections)
-    "$hwkit" sim "$here/faults.c" | grep -q started
+    expect 0 sim "$here/faults.c"
+    has out started
     joined() { fails 2 "$1" sim "$here/faults.c" "-DJOIN=$2"; }
     fifo='hw_connect(pair->out, single->in, 2)'
     wire='hw_connect_wire(pair, a.busy, single, enable)'
@@ -191,6 +173,12 @@ tables)
     fails 2 'TKEEP of .spare. has 3 bits, and TDATA has 2 bytes' check keep.c
     ;;
 *)
-    exit 2
+    for stall in 0 30 85; do
+        expect 0 cosim --timed --stall $stall --seed $((stall + 1)) "$here/designs/$1.c"
+    done
+    expect 0 extract "$here/designs/$1.c"
+    for verilog in hls_out/*/*.v; do
+        verilator --lint-only -Wall "$verilog"
+    done
     ;;
 esac

@@ -6,16 +6,5 @@ foreach(topic elf system attach devices gdb)
 endforeach()
 
 foreach(script run debug offload)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.sh)
-  file(STRINGS ${script}.sh cases REGEX "^[a-z_]+\\)$")
-  foreach(case IN LISTS cases)
-    string(REPLACE ")" "" case ${case})
-    add_test(NAME system.${script}.${case}
-             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh $<TARGET_FILE:hwkit_cli> ${case})
-    set_tests_properties(system.${script}.${case} PROPERTIES
-                         ENVIRONMENT HWKIT_CACHE=${PROJECT_BINARY_DIR}/cache)
-    if(case MATCHES checkpoint)
-      set_tests_properties(system.${script}.${case} PROPERTIES LABELS checkpoint)
-    endif()
-  endforeach()
+  hwkit_case_tests(system.${script} ${script})
 endforeach()

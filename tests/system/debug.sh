@@ -1,6 +1,6 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # The GDB stub, with gdb-multiarch.
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 # await FILE PATTERN
 await() {
@@ -14,7 +14,7 @@ await() {
 # start PROGRAM [RUN_ARG]...: the simulator, and then GDB with the commands on standard input.
 start() {
     rm -f printed said seen
-    "$hwkit" run --gdb 0 "${@:2}" >printed 2>said </dev/null &
+    "$HWKIT" run --gdb 0 "${@:2}" >printed 2>said </dev/null &
     simulator=$!
     await said 'target remote 127\.0\.0\.1:[0-9]+$'
     local command commands=(-ex "$(grep -o 'target remote.*' said)")
@@ -33,7 +33,7 @@ finish() {
     [[ $status == "$1" ]] || { echo "status $status, not $1" && cat seen said && false; }
 }
 
-case $2 in
+case $1 in
 session)
     bare debugged -O0
     linux debugged -O0
@@ -144,7 +144,7 @@ fault_and_sleep)
     ;;
 checkpoint)
     bare harts -O0
-    exits 0 "$hwkit" run --checkpoint saved --checkpoint-at 1ms harts.elf
+    expect 0 run --checkpoint saved --checkpoint-at 1ms harts.elf
     start harts.elf --restore saved harts.elf <<<$'print total > 1000\ncontinue'
     finish 0
     has seen 'hart_main' '^\$1 = 1$' 'exited normally'
@@ -156,16 +156,16 @@ checkpoint)
 detach)
     # Stops take no simulated time, and a port that is taken is refused.
     bare harts
-    exits 0 "$hwkit" run --stats plain.txt harts.elf
+    expect 0 run --stats plain.txt harts.elf
     start harts.elf --stats debugged.txt harts.elf <<<$'break set_flag\ncontinue\nstepi 3\ndetach'
     finish 0
     cmp out printed
     diff <(simulated plain.txt) <(simulated debugged.txt | grep -v '^system\.gdb')
 
     rm said
-    "$hwkit" run --gdb 0 harts.elf 2>said &
+    "$HWKIT" run --gdb 0 harts.elf 2>said &
     await said '127\.0\.0\.1:[0-9]+$'
-    exits 2 "$hwkit" run --gdb "$(grep -o '[0-9]*$' said)" harts.elf
+    expect 2 run --gdb "$(grep -o '[0-9]*$' said)" harts.elf
     has err 'cannot listen for GDB'
     ;;
 *) exit 2 ;;

@@ -1,14 +1,14 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # The example: one driver program, on bare metal and under Linux, at every level.
-. "$(dirname "$0")/common.sh"
-example=$here/../../examples/offload
-HWKIT=$hwkit LEVELS='' "$example/run.sh" built
+source "$(dirname "$0")/common.sh"
+example=$root/examples/offload
+LEVELS='' "$example/run.sh" built
 
 # run PROGRAM [OPTION]...: also leaves the result in `json`.
-run() { exits 0 "$hwkit" sim "$example/system.c" --json json "${@:2}" -- "built/$1" 600; }
+run() { expect 0 sim "$example/system.c" --json json "${@:2}" -- "built/$1" 600; }
 end_time() { jq .end_time_ps json; }
 
-case $2 in
+case $1 in
 levels)
     for program in filter.elf filter.linux; do
         run $program --level model
@@ -20,12 +20,12 @@ levels)
             end_time | cat out - | diff rtl -
             cmp rtl.log timed.log
         done
-        exits 0 "$hwkit" cosim "$example/system.c" -- built/$program 600
+        expect 0 cosim "$example/system.c" -- built/$program 600
         has out '^same results'
     done
     ;;
 races)
-    "$hwkit" cc "$here/guests/racing.c" built/*/driver/*.c -I built -I "$example" -o built/racing.elf
+    "$HWKIT" cc "$here/guests/racing.c" built/*/driver/*.c -I built -I "$example" -o built/racing.elf
     for options in '' '--stall 30' '--param system.timing=true --stall 10'; do
         run racing.elf --level rtl $options
         has out '^[0-9]+ polls, [1-9][0-9]* sightings'

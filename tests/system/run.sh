@@ -1,8 +1,8 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # `hwkit run` and `hwkit cc`.
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
-case $2 in
+case $1 in
 hello)
     bare hello -Wno-format-truncation
     linux hello -w
@@ -13,25 +13,25 @@ hello)
     mv out expected
     for program in hello.elf hello.linux; do
         for mode in atomic timing; do
-            exits 3 "$hwkit" run --memory-mode $mode $program "${arguments[@]}" < <(cat input)
+            expect 3 run --memory-mode $mode $program "${arguments[@]}" < <(cat input)
             cmp expected out
             test ! -s err
         done
     done
     # A program that reads nothing leaves its input alone.
-    { exits 0 "$hwkit" run hello.elf && cat >rest; } <input
+    { expect 0 run hello.elf && cat >rest; } <input
     cmp input rest
-    exits 1 bash -c '"$0" run hello.elf >/dev/full' "$hwkit"
+    exits 1 bash -c '"$0" run hello.elf >/dev/full' "$HWKIT"
     has err 'cannot write the output'
     ;;
 library)
     bare library -Wno-stringop-truncation -lm
     linux library -w -lm
-    exits 0 "$hwkit" run library.linux <<<$'one line\nanother'
+    expect 0 run library.linux <<<$'one line\nanother'
     mv out expected
-    exits 0 "$hwkit" run --memory '8 MiB' --clock 3.3333333 --harts 2 library.elf <<<$'one line\nanother'
+    expect 0 run --memory '8 MiB' --clock 3.3333333 --harts 2 library.elf <<<$'one line\nanother'
     diff expected out
-    exits 0 "$hwkit" cc -E -P -x c - <<<'__linux__ __STDC_HOSTED__'
+    expect 0 cc -E -P -x c - <<<'__linux__ __STDC_HOSTED__'
     has out '^__linux__ 0$'
     ;;
 own_start)
@@ -39,12 +39,12 @@ own_start)
                     .bss : { *(.*bss*) } _end = .; }'
     cat >own.s <<<'.globl _start; _start: li sp, 0x80100000; call begin; call exit'
     cat >own.c <<<'int printf(const char *, ...); int begin(void) { return printf("%d", 123); }'
-    "$hwkit" cc own.s own.c -o both.elf -Wl,-T,own.ld
-    "$hwkit" cc own.s own.c -o start.elf
-    "$hwkit" cc -Dbegin=main own.c -o script.elf -T own.ld
-    "$hwkit" cc -Dbegin=main own.c -o moved.elf -Wl,-Ttext=0x80200000
+    "$HWKIT" cc own.s own.c -o both.elf -Wl,-T,own.ld
+    "$HWKIT" cc own.s own.c -o start.elf
+    "$HWKIT" cc -Dbegin=main own.c -o script.elf -T own.ld
+    "$HWKIT" cc -Dbegin=main own.c -o moved.elf -Wl,-Ttext=0x80200000
     for program in both start script moved; do
-        exits 3 "$hwkit" run $program.elf
+        expect 3 run $program.elf
         test "$(cat out)" = 123
     done
     ;;
@@ -52,60 +52,60 @@ harts)
     bare harts
     for options in '--harts 1' '--harts 4' '--harts 3 --memory-mode timing --memory 4M'; do
         read -r _ count _ <<<"$options"
-        exits 0 "$hwkit" run $options --stats first.txt harts.elf
+        expect 0 run $options --stats first.txt harts.elf
         diff out <(for ((hart = 0; hart < count; hart++)); do
             echo "hart $hart of $count woke on time"
         done && echo "$count harts added $((count * 20000))")
-        exits 0 "$hwkit" run $options --stats second.txt harts.elf
+        expect 0 run $options --stats second.txt harts.elf
         diff <(simulated first.txt) <(simulated second.txt)
     done
     ;;
 input_interrupt)
     bare echo
-    exits 2 "$hwkit" run --harts 3 echo.elf < <(printf 'early ' && sleep 0.2 && printf 'late.')
+    expect 2 run --harts 3 echo.elf < <(printf 'early ' && sleep 0.2 && printf 'late.')
     test "$(cat out)" = 'EARLY LATE'
-    exits 1 "$hwkit" run echo.elf <<<'no dot'
+    expect 1 run echo.elf <<<'no dot'
     has err deadlock
     ;;
 faults)
     bare faults
-    exits 139 "$hwkit" run faults.elf store
+    expect 139 run faults.elf store
     has err 'pc 0x8000' misbehave 0x5000
     test "$(cat out)" = before
-    exits 139 "$hwkit" run --max-time 1ms faults.elf pointer
+    expect 139 run --max-time 1ms faults.elf pointer
     has err 'misbehave.*store to address 0x8;'
-    exits 139 "$hwkit" run --memory 1M faults.elf recurse
+    expect 139 run --memory 1M faults.elf recurse
     has err 'misbehave.*__stack_guard'
-    exits 132 "$hwkit" run faults.elf illegal
+    expect 132 run faults.elf illegal
     has err illegal misbehave
-    exits 134 "$hwkit" run faults.elf assert
+    expect 134 run faults.elf assert
     has out 'faults.c:[0-9]+: misbehave: assertion failed: how == 0'
-    exits 1 "$hwkit" run faults.elf wfi
+    expect 1 run faults.elf wfi
     has err deadlock wfi
-    exits 1 "$hwkit" run --max-time 1ms faults.elf loop
+    expect 1 run --max-time 1ms faults.elf loop
     has err 'time limit' 'hart0 is at pc .*misbehave'
-    exits 1 "$hwkit" run --max-instructions 1234567 --stats a.txt --stats b.json faults.elf loop
+    expect 1 run --max-instructions 1234567 --stats a.txt --stats b.json faults.elf loop
     has err 'limit of 1234567 instructions, at pc .*misbehave'
     has a.txt 'hart0.instructions +1234567 '
     has b.json 1234567
-    exits 1 "$hwkit" run --param system.max_instructions=9 faults.elf loop
+    expect 1 run --param system.max_instructions=9 faults.elf loop
     has err 'limit of 9 instructions'
     ;;
 tohost)
     for status in 0 5 256; do
         riscv64-linux-gnu-gcc -nostdlib -static -Ttext=0x80000000 -DSTATUS=$status \
             "$here/guests/tohost.S" -o tohost.elf
-        exits $((status < 255 ? status : 255)) "$hwkit" run --max-time 1ms tohost.elf
+        expect $((status < 255 ? status : 255)) run --max-time 1ms tohost.elf
         test "$(cat out)" = abc
     done
     ;;
 finisher)
     echo 'int main(void) { for (;;) *(volatile int *)0x100000 = 256 << 16 | 0x3333; }' >stop.c
-    "$hwkit" cc stop.c -o stop.elf
-    exits 255 "$hwkit" run stop.elf
+    "$HWKIT" cc stop.c -o stop.elf
+    expect 255 run stop.elf
     ;;
 refusals)
-    refused() { exits 2 "$hwkit" run "${@:2}" && has err "$1"; }
+    refused() { expect 2 run "${@:2}" && has err "$1"; }
     bare faults
     riscv64-linux-gnu-gcc "$here/guests/faults.c" -o dynamic
     riscv64-linux-gnu-gcc -c "$here/guests/faults.c" -o object
@@ -116,7 +116,7 @@ refusals)
     refused 'object file' object
     refused 32-bit narrow
     refused truncated short
-    refused 'not RISC-V' "$hwkit"
+    refused 'not RISC-V' "$HWKIT"
     refused 'not an ELF file' "$here/run.sh"
     refused 'No such file' missing
     refused 'it is a folder' .
@@ -140,19 +140,19 @@ refusals)
 checkpoint)
     bare harts
     bare faults
-    exits 0 "$hwkit" run --harts 3 --stats whole.txt harts.elf
+    expect 0 run --harts 3 --stats whole.txt harts.elf
     mv out whole
     for time in 0 100us 700us 1.3ms; do
-        exits 0 "$hwkit" run --harts 3 --checkpoint saved --checkpoint-at $time harts.elf
+        expect 0 run --harts 3 --checkpoint saved --checkpoint-at $time harts.elf
         cmp whole out
-        exits 0 "$hwkit" run --harts 3 --restore saved --stats restored.txt harts.elf
+        expect 0 run --harts 3 --restore saved --stats restored.txt harts.elf
         cmp whole out
         diff <(simulated whole.txt) <(simulated restored.txt)
     done
-    exits 0 "$hwkit" run --harts 3 --restore saved --memory-mode timing harts.elf
+    expect 0 run --harts 3 --restore saved --memory-mode timing harts.elf
     cmp whole out
-    exits 2 "$hwkit" run --harts 2 --restore saved harts.elf
-    exits 2 "$hwkit" run --harts 3 --restore saved faults.elf
+    expect 2 run --harts 2 --restore saved harts.elf
+    expect 2 run --harts 3 --restore saved faults.elf
     has err program
     ;;
 *) exit 2 ;;
