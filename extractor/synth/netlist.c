@@ -17,6 +17,7 @@ json_t *netlist_synthesize(const char *directory, const char *script, const char
     g_autoptr(Tool) yosys = tool_new("yosys", "yosys");
     tool_add(yosys, "-q", "-p", script, NULL);
     tool_set_directory(yosys, directory);
+    tool_set_variable(yosys, "TMPDIR", "."); // it passes this to ABC through a shell, unquoted
     tool_run_or_die(yosys);
     json_auto_t *root = netlist_load_json(directory, "netlist.json");
     json_t *found = json_object_get(json_object_get(root, "modules"), module);

@@ -1,4 +1,6 @@
 # cmake -DHWKIT=... -DDEVICE=... -DCLOCK=... -DDSPS=... -DBRAMS=... -P synth.cmake
+set(ENV{TMPDIR} "${CMAKE_CURRENT_BINARY_DIR}/a folder with spaces")
+file(MAKE_DIRECTORY $ENV{TMPDIR})
 execute_process(COMMAND ${HWKIT} synth ${CMAKE_CURRENT_LIST_DIR}/synth_kernel.c --top kernel
                         --device ${DEVICE} --clock ${CLOCK} --json ${DEVICE}.json
                 COMMAND_ERROR_IS_FATAL ANY)
