@@ -37,7 +37,6 @@ hwkit_need(HWKIT_GLIB_FOUND "GLib 2.74 or later" libglib2.0-dev)
 hwkit_need(HWKIT_JANSSON_FOUND Jansson libjansson-dev)
 hwkit_need(HWKIT_GMP_FOUND GMP libgmp-dev)
 hwkit_need(HWKIT_LIBELF_INCLUDE libelf libelf-dev)
-hwkit_need(HWKIT_LIBELF_INCLUDE libelf libelf-dev)
 
 if(missing)
   message(FATAL_ERROR "hwkit cannot find:\n${missing}-DHWKIT_LLVM_VERSION=N picks a later LLVM, and "

@@ -10,10 +10,14 @@ foreach(target hwkit hwkit_system hwkit_cli hwkit_run)
   endif()
 endforeach()
 install(DIRECTORY runtime/include DESTINATION .)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/share DESTINATION . OPTIONAL)
-install(DIRECTORY components DESTINATION share/hwkit PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share DESTINATION . PATTERN components EXCLUDE)
+install(DIRECTORY components examples DESTINATION share/hwkit USE_SOURCE_PERMISSIONS
+        PATTERN CMakeLists.txt EXCLUDE)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/hwkit)
 install(DIRECTORY docs DESTINATION share/doc/hwkit)
+# For the manual's links.
+file(CREATE_LINK ../../hwkit/examples ${PROJECT_BINARY_DIR}/examples.link SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/examples.link DESTINATION share/doc/hwkit RENAME examples)
 
 install(EXPORT hwkit-targets NAMESPACE hwkit:: DESTINATION ${package})
 write_basic_package_version_file(hwkit-config-version.cmake COMPATIBILITY SameMinorVersion)
@@ -25,6 +29,8 @@ export(EXPORT hwkit-targets NAMESPACE hwkit:: FILE ${package}/hwkit-targets.cmak
 foreach(file hwkit-config.cmake hwkit-components.cmake)
   configure_file(cmake/${file} ${package}/${file} COPYONLY)
 endforeach()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/hwkit)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/components ${PROJECT_BINARY_DIR}/share/hwkit/components SYMBOLIC)
 
 function(hwkit_install_pkg_config name description lines)
   file(GENERATE OUTPUT ${name}.pc CONTENT "prefix=\${pcfiledir}/../..

@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Its headers stand in for the runtime's. The component library, beside it, is the user's C.
+#define OVERRIDES "share/hwkit/extract"
+
 typedef struct {
     SourceCursor cursor;
     Origin origin;
@@ -17,7 +20,7 @@ typedef struct {
 typedef struct {
     Unit *unit;
     char *runtime_directory;
-    char *support_directory;
+    char *overrides_directory;
     GArray *open_files;    // of OpenFile, innermost last
     GHashTable *seen;      // paths
     const char *requested; // the name in the latest #include
@@ -69,7 +72,7 @@ static Origin origin_of(const Reader *reader, const char *path, bool is_system, 
     if (g_str_has_prefix(path, reader->runtime_directory) && strstr(path, "/hwkit_fixed"))
         return (Origin){ORIGIN_SYSTEM, intern(FIXED_POINT_HEADER)};
     if (g_str_has_prefix(path, reader->runtime_directory) ||
-        g_str_has_prefix(path, reader->support_directory))
+        g_str_has_prefix(path, reader->overrides_directory))
         return (Origin){ORIGIN_RUNTIME, NULL};
     if (is_system && (includer.kind != ORIGIN_USER || !is_third_party(path)))
         return (Origin){ORIGIN_SYSTEM, header_for(reader, path, includer)};
@@ -218,7 +221,7 @@ static void read_output(Unit *unit)
     Reader reader = {
         .unit = unit,
         .runtime_directory = support_path("include/hwkit/"),
-        .support_directory = support_path("share/hwkit/"),
+        .overrides_directory = support_path(OVERRIDES "/"),
         .open_files = g_array_new(false, true, sizeof(OpenFile)),
         .seen = g_hash_table_new(NULL, NULL),
         .requested = "",
@@ -238,7 +241,7 @@ static void read_output(Unit *unit)
     add_empty_token(unit, line - unit->expanded);
     pair_brackets(unit);
     g_free(reader.runtime_directory);
-    g_free(reader.support_directory);
+    g_free(reader.overrides_directory);
     g_array_unref(reader.open_files);
     g_hash_table_unref(reader.seen);
 }
@@ -262,7 +265,7 @@ static void report_errors(const char *path, const Tool *clang, Diags *diags)
 
 static Tool *preprocessor_new(const char *path, const SourceRequest *request)
 {
-    g_autofree char *overrides = support_path("share/hwkit/extract");
+    g_autofree char *overrides = support_path(OVERRIDES);
     g_autofree char *runtime = support_path("include");
     Tool *clang = tool_new(HWKIT_CLANG, "clang-" HWKIT_LLVM_VERSION);
     tool_add(clang, "-E", "-dD", "-dI", "-w", "-fno-caret-diagnostics", "-fno-crash-diagnostics",

@@ -20,6 +20,22 @@ test_moved() {
     has out '^hwkit [0-9]+\.[0-9]+\.[0-9]+$'
 }
 
+test_library() {
+    install_and_move
+    mkdir project
+    sed 's|"\.\./|"|' "$root/components/tutorial/tutorial.c" >project/tuner.c
+    cat >project/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.20)
+project(tuner LANGUAGES C)
+find_package(hwkit REQUIRED)
+hwkit_add_component(tuner SOURCES tuner.c INCLUDE_DIRECTORIES ${HWKIT_LIBRARY_DIR})
+END
+    quietly cmake -S project -B build -DCMAKE_PREFIX_PATH="$prefix"
+    quietly cmake --build build
+    has build/hls_out/tuner/tuner/tuner.v '^module tuner_filter\b'
+    expect 0 check "$prefix"/share/doc/hwkit/examples/qpsk/*.c -I "$prefix/share/hwkit/components"
+}
+
 test_pkg_config() {
     install_and_move
     export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
