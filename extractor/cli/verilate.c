@@ -16,8 +16,14 @@ static const char *const verilator_flags[] = {
     "--cc", "-O3", "--x-assign", "unique", "--x-initial", "unique", "--no-timing", "-Wno-fatal",
     "-Wno-lint", "-Wno-style", "--no-decoration",
     // Verilator and g++ are both quadratic in the depth of an expression.
-    "-fno-const-bit-op-tree", "--comp-limit-parens", "32", "--output-split", "8000",
-    "--output-split-cfuncs", "1000", NULL};
+    "-fno-const-bit-op-tree", "--comp-limit-parens", "32", "--output-split", "8000", NULL};
+
+// A function that is split keeps its temporaries in memory, but a long one is slow to compile.
+static const char *statements_per_function(const Verilog *verilog)
+{
+    enum { SMALL_VERILOG_BYTES = 40 * 1000 };
+    return strlen(verilog->text) <= SMALL_VERILOG_BYTES ? "4000" : "1000";
+}
 
 // ---- Reading Verilog ----
 
@@ -107,6 +113,7 @@ static Tool *translator_new(const ModelRequest *model)
 {
     Tool *verilator = verilator_new();
     tool_add_list(verilator, "", verilator_flags);
+    tool_add(verilator, "--output-split-cfuncs", statements_per_function(model->verilog), NULL);
     const RtlMap *map = model->map;
     tool_add(verilator, "--top-module", map && map->module ? map->module : model->module, NULL);
     for (unsigned i = 0; map && i < map->rules->len; i++) {
@@ -220,6 +227,7 @@ char *verilate_model(const ModelRequest *model)
     g_autoptr(CacheKey) key = cache_key_new();
     verilated_add_tools(key);
     cache_key_add_all(key, verilator_flags);
+    cache_key_add(key, statements_per_function(model->verilog));
     cache_key_add(key, HWKIT_VERSION);
     cache_key_add_file(key, abi);
     cache_key_add(key, glue);

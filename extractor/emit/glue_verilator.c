@@ -114,21 +114,28 @@ static void append_assertion_switch(GString *out, const ModelPin *pin, unsigned 
         g_string_append_printf(out, "    m.context.assertOn(%s == %d);\n", place, is_low);
 }
 
-static void append_eval(GString *out, const GPtrArray *pins, bool has_assertions)
+// Around its one call, eval_step looks after threads and objects, which our own Verilog has none
+// of. That takes a fifth of a small model's time. Verilator 5.052 has no such one call.
+static const char direct_step_text[] = "    if (STEP && m.top.rootp->vlSymsp->__Vm_didInit)\n"
+                                       "        STEP(m.top.rootp);\n"
+                                       "    else\n    ";
+
+static void append_eval(GString *out, const GPtrArray *pins, ModelOrigin origin)
 {
     g_autoptr(GString) after = g_string_new(NULL);
     g_string_append(out,
                     "void eval(void *model)\n{\n    Model &m = *static_cast<Model *>(model);\n");
     for (unsigned i = 0; i < pins->len; i++) {
         const ModelPin *pin = pins->pdata[i];
-        if (has_assertions)
+        if (origin.has_assertions)
             append_assertion_switch(out, pin, i);
         if (pin->is_inverted && pin->is_output)
             g_string_append_printf(after, "    m.stand_ins[%u] = !m.top.%s;\n", i, pin->member);
         else if (pin->is_inverted)
             g_string_append_printf(out, "    m.top.%s = !m.stand_ins[%u];\n", pin->member, i);
     }
-    g_string_append_printf(out, "    m.top.eval_step();\n%s}\n", after->str);
+    g_string_append_printf(out, "%s    m.top.eval_step();\n%s}\n",
+                           origin.is_foreign ? "" : direct_step_text, after->str);
 }
 
 // Gives how many it lists. Optimising it would take time quadratic in their number.
@@ -194,11 +201,12 @@ char *emit_verilator_glue(const char *module, const GPtrArray *pins, ModelOrigin
                            "typedef V%s Top;\ntypedef V%s___024root Root;\n"
                            "#define SETTLE V%s___024root___eval_settle\n"
                            "#define SETTLE_ONCE V%s___024root___eval_stl\n"
-                           "__attribute__((weak)) void SETTLE(Root *);\n"
+                           "#define STEP V%s___024root___eval\n"
+                           "__attribute__((weak)) void SETTLE(Root *), STEP(Root *);\n"
                            "__attribute__((weak)) bool SETTLE_ONCE(Root *, CData);\n"
                            "enum { PIN_COUNT = %u };\n%s",
-                           module, module, module, module, pins->len, model_text);
-    append_eval(out, pins, origin.has_assertions);
+                           module, module, module, module, module, pins->len, model_text);
+    append_eval(out, pins, origin);
     unsigned count = append_list_pins(out, pins);
     g_string_append(out,
                     origin.shows_signals
