@@ -25,7 +25,7 @@ static void start_next(AxiLite *bus, uint64_t cycle)
     bus->answered = 0;
 }
 
-static void drive_payload(RtlInstance *rtl, bool valid, const HwPin *pin, uint32_t value)
+static inline void drive_payload(RtlInstance *rtl, bool valid, const HwPin *pin, uint32_t value)
 {
     if (valid)
         hw_pin_set(pin, value);
@@ -41,11 +41,11 @@ static RtlInstance *addressee(const RtlTop *top)
 
 void hw_axi_lite_drive(RtlTop *top)
 {
-    if (top->bus.is_absent)
+    AxiLite *bus = &top->bus;
+    if (bus->is_absent)
         return;
-    start_next(&top->bus, top->first->instance->cycle);
+    start_next(bus, top->first->instance->cycle);
     RtlInstance *rtl = addressee(top);
-    AxiLite *bus = &rtl->top->bus;
     const HwAccess *access = &bus->access;
     uint64_t cycle = rtl->instance->cycle;
     uint32_t offset = (uint32_t)rtl->instance->unit_offset + access->offset;
@@ -53,18 +53,20 @@ void hw_axi_lite_drive(RtlTop *top)
     bool reading = bus->busy && !access->is_write;
     bool address = !bus->address_sent && cycle >= access->first + access->address_delay;
     bool accepting = bus->answered >= access->response_delay;
-    *bus->awvalid = writing && address;
-    *bus->wvalid = writing && !bus->data_sent && cycle >= access->first + access->data_delay;
+    bool writes_address = writing && address, reads_address = reading && address;
+    bool writes_data = writing && !bus->data_sent && cycle >= access->first + access->data_delay;
+    *bus->awvalid = writes_address;
+    *bus->wvalid = writes_data;
     *bus->bready = writing && accepting;
-    *bus->arvalid = reading && address;
+    *bus->arvalid = reads_address;
     *bus->rready = reading && accepting;
-    drive_payload(rtl, *bus->awvalid, bus->awaddr, offset);
-    drive_payload(rtl, *bus->wvalid, bus->wdata, access->value);
-    drive_payload(rtl, *bus->wvalid, bus->wstrb, access->strobes);
-    drive_payload(rtl, *bus->arvalid, bus->araddr, offset);
+    drive_payload(rtl, writes_address, bus->awaddr, offset);
+    drive_payload(rtl, writes_data, bus->wdata, access->value);
+    drive_payload(rtl, writes_data, bus->wstrb, access->strobes);
+    drive_payload(rtl, reads_address, bus->araddr, offset);
 }
 
-static void violation(RtlInstance *rtl, char channel, const char *what)
+COLD static void violation(RtlInstance *rtl, char channel, const char *what)
 {
     hw_rtl_fail(rtl, rtl->instance->cycle, "protocol violation on", "%s.s_axi_control: %c%s",
                 rtl->instance->name, channel, what);
@@ -112,13 +114,12 @@ static void infer_end(RtlInstance *rtl, uint32_t status)
     control->done = control->ready = false;
 }
 
-void hw_axi_lite_sample_read(RtlTop *top)
+// For a cycle in which data is due or shown.
+NOINLINE static void sample_read_data(RtlInstance *rtl, bool due)
 {
-    RtlInstance *rtl = addressee(top);
     HwInstance *instance = rtl->instance;
     AxiLite *bus = &rtl->top->bus;
     const HwAccess *access = &bus->access;
-    bool due = bus->busy && !access->is_write && bus->address_sent;
     uint32_t value = (uint32_t)hw_pin_get(bus->rdata);
     if (due && bus->answered && *bus->rvalid && value != bus->held)
         violation(rtl, 'R', "DATA changed before the handshake");
@@ -131,6 +132,17 @@ void hw_axi_lite_sample_read(RtlTop *top)
         release_caller(rtl, value);
         bus->busy = false;
     }
+}
+
+void hw_axi_lite_sample_read(RtlTop *top)
+{
+    RtlInstance *rtl = addressee(top);
+    HwInstance *instance = rtl->instance;
+    AxiLite *bus = &top->bus;
+    const HwAccess *access = &bus->access;
+    bool due = bus->busy && !access->is_write && bus->address_sent;
+    if (due || *bus->rvalid)
+        sample_read_data(rtl, due);
     if (*bus->arvalid && *bus->arready) {
         bus->address_sent = true;
         bus->expected = hw_control_read(instance, instance->cycle, access->field, access->offset);
@@ -145,11 +157,12 @@ void hw_axi_lite_sample_write(RtlTop *top)
 {
     RtlInstance *rtl = addressee(top);
     HwInstance *instance = rtl->instance;
-    AxiLite *bus = &rtl->top->bus;
+    AxiLite *bus = &top->bus;
     const HwAccess *access = &bus->access;
     bool writing = bus->busy && access->is_write;
     bool was_sent = writing && bus->address_sent && bus->data_sent;
-    if (take_answer(rtl, 'B', was_sent, *bus->bvalid, *bus->bready, bus->bresp))
+    if ((was_sent || *bus->bvalid) &&
+        take_answer(rtl, 'B', was_sent, *bus->bvalid, *bus->bready, bus->bresp))
         bus->busy = false;
     if (!writing || was_sent)
         return;

@@ -126,7 +126,7 @@ static bool sample_offer(AxiMaster *axi, AxiOffer *offer, HwAxiChannel channel, 
         return false;
     }
     for (unsigned i = 0; i < AXI_MAX_PAYLOAD && offer->payload[i]; i++) {
-        size_t size = (offer->payload[i]->bits + 7) / 8;
+        size_t size = hw_pin_bytes(offer->payload[i]);
         if (offer->offered && memcmp(offer->held[i], offer->payload[i]->value, size) != 0)
             BREACH(axi, "%s changed while %s waited for %s", PAYLOADS[channel][i], names[0],
                    names[1]);

@@ -1,6 +1,8 @@
 // Drives a plain function's Verilated RTL pin by pin: ap_ctrl_hs, scalars and ap_memory.
 #include "cosim/function_buses.h"
 #include "cosim/tracer.h"
+#include "hw/port.h"
+#include "sim/hints.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,7 +19,8 @@ typedef struct {
     // This cycle's access.
     bool reads, writes;
     int64_t word;
-    unsigned char *loaded;
+    const unsigned char *answer; // to a read: in the memory, or else in `kept`
+    unsigned char *kept;
 } Side;
 
 static struct {
@@ -27,8 +30,7 @@ static struct {
     const HwPin *interrupt; // in place of the handshake, if that is in registers
     const HwPin **scalars;  // by port
     bool *is_known;         // by pin
-    Side *sides;
-    size_t side_count;
+    Side *sides, *sides_end;
     bool is_hostile; // idle buses carry junk, and the protocol is checked
     SimRandom junk;
 } rtl;
@@ -98,7 +100,7 @@ static bool find_side(size_t index, unsigned number, bool is_required)
     Side side = {.port = index,
                  .window = &hw_run.call.windows[index],
                  .word_bytes = port->word_bytes,
-                 .loaded = hw_function_resize(NULL, port->word_bytes)};
+                 .kept = hw_function_resize(NULL, port->word_bytes)};
     side.address = required_pin(side_pin(port, "address", number).text, true,
                                 is_sized ? port->address_bits : 0);
     side.sign_shift = is_sized ? 0 : 64 - side.address->bits;
@@ -111,7 +113,7 @@ static bool find_side(size_t index, unsigned number, bool is_required)
         if (side.we->bits != 1)
             required_pin(side.we->name, true, port->word_bytes);
     }
-    rtl.sides[rtl.side_count++] = side;
+    *rtl.sides_end++ = side;
     return true;
 }
 
@@ -164,7 +166,8 @@ static void find_pins(void)
     const HwFunction *function = hw_run.function;
     rtl.is_known = hw_function_resize(NULL, function->rtl->pin_count * sizeof(bool));
     rtl.scalars = hw_function_resize(NULL, function->port_count * sizeof(HwPin *));
-    rtl.sides = hw_function_resize(NULL, function->port_count * MEMORY_SIDES * sizeof(Side));
+    rtl.sides = rtl.sides_end =
+        hw_function_resize(NULL, function->port_count * MEMORY_SIDES * sizeof(Side));
     rtl.clk = required_pin("ap_clk", false, 1);
     rtl.rst = required_pin(function->has_top ? "ap_rst_n" : "ap_rst", false, 1);
     find_control();
@@ -183,17 +186,6 @@ static void find_pins(void)
 
 // ---- One cycle ----
 
-static inline void copy_word(void *to, const void *from, size_t size)
-{
-    switch (size) {
-    case 1: memcpy(to, from, 1); break;
-    case 2: memcpy(to, from, 2); break;
-    case 4: memcpy(to, from, 4); break;
-    case 8: memcpy(to, from, 8); break;
-    default: memcpy(to, from, size);
-    }
-}
-
 static inline bool is_high(const HwPin *pin)
 {
     return *(const uint8_t *)pin->value;
@@ -206,7 +198,7 @@ static inline void drive(const HwPin *pin, bool level)
 
 static bool any_bit_is_high(const HwPin *pin)
 {
-    for (unsigned i = 0; i < (pin->bits + 7) / 8; i++)
+    for (size_t i = 0; i < hw_pin_bytes(pin); i++)
         if (((const uint8_t *)pin->value)[i])
             return true;
     return false;
@@ -217,26 +209,29 @@ static const void *mask_of(const Side *side)
     return side->we->bits == 1 ? NULL : side->we->value;
 }
 
-static inline void load(Side *side)
+// What is past the end of a memory reads as junk, or as zero like the timed level.
+NOINLINE static const unsigned char *load_outside_window(const Side *side)
+{
+    for (size_t i = 0; i < side->word_bytes; i++)
+        side->kept[i] = rtl.is_hostile ? (unsigned char)sim_random_next(&rtl.junk) : 0;
+    hw_function_load(side->port, side->word, side->kept);
+    return side->kept;
+}
+
+static inline const unsigned char *load(const Side *side)
 {
     const HwWindow *window = side->window;
-    if ((uint64_t)(side->word - window->first) < window->readable) {
-        copy_word(side->loaded, window->base + side->word * (int64_t)side->word_bytes,
-                  side->word_bytes);
-        return;
-    }
-    // What is past the end of a memory reads as junk, or as zero like the timed level.
-    for (size_t i = 0; i < side->word_bytes; i++)
-        side->loaded[i] = rtl.is_hostile ? (unsigned char)sim_random_next(&rtl.junk) : 0;
-    hw_function_load(side->port, side->word, side->loaded);
+    return (uint64_t)(side->word - window->first) < window->readable
+               ? window->base + side->word * (int64_t)side->word_bytes
+               : load_outside_window(side);
 }
 
 static inline void store(const Side *side)
 {
     const HwWindow *window = side->window;
     if (!mask_of(side) && (uint64_t)(side->word - window->first) < window->writable)
-        copy_word(window->base + side->word * (int64_t)side->word_bytes, side->d->value,
-                  side->word_bytes);
+        hw_copy(window->base + side->word * (int64_t)side->word_bytes, side->d->value,
+                side->word_bytes);
     else
         hw_function_store(side->port, side->word, side->d->value, mask_of(side),
                           hw_run.cycle - hw_run.start_cycle);
@@ -264,28 +259,42 @@ static void check_collision(Side *a, Side *b)
     }
 }
 
-// Does what the memories do at the coming edge. True if anything was written.
-static inline bool serve_memories(void)
+// A read sees what stood before this edge's writes.
+static void serve_writes(void)
 {
-    bool any_writes = false;
-    Side *end = rtl.sides + rtl.side_count;
+    Side *end = rtl.sides_end;
     for (Side *side = rtl.sides; side < end; side++) {
-        side->reads = side->writes = false;
-        if (!is_high(side->ce))
-            continue;
-        side->word = (int64_t)(hw_pin_get(side->address) << side->sign_shift) >> side->sign_shift;
-        side->writes = side->we && any_bit_is_high(side->we);
-        side->reads = side->q && !side->writes;
-        any_writes |= side->writes;
-        if (side->reads)
-            load(side);
+        if (side->reads && side->answer != side->kept) {
+            hw_copy(side->kept, side->answer, side->word_bytes);
+            side->answer = side->kept;
+        }
     }
-    for (Side *side = rtl.sides; any_writes && side < end; side++) {
+    for (Side *side = rtl.sides; side < end; side++) {
         if (rtl.is_hostile && side + 1 < end)
             check_collision(side, side + 1);
         if (side->writes)
             store(side);
     }
+}
+
+// Does what the memories do at the coming edge. True if anything was written.
+HW_INLINE_ bool serve_memories(void)
+{
+    bool any_writes = false;
+    for (Side *side = rtl.sides, *end = rtl.sides_end; side < end; side++) {
+        side->reads = side->writes = false;
+        if (!is_high(side->ce))
+            continue;
+        side->word = (int64_t)(hw_pin_get(side->address) << side->sign_shift) >> side->sign_shift;
+        if (side->we && any_bit_is_high(side->we)) {
+            side->writes = any_writes = true;
+        } else if (side->q) {
+            side->reads = true;
+            side->answer = load(side);
+        }
+    }
+    if (any_writes)
+        serve_writes();
     return any_writes;
 }
 
@@ -315,9 +324,9 @@ static inline void rise(void)
     if (rtl.tracer)
         trace();
     drive(rtl.clk, false);
-    for (const Side *side = rtl.sides; side < rtl.sides + rtl.side_count; side++) {
+    for (const Side *side = rtl.sides, *end = rtl.sides_end; side < end; side++) {
         if (side->reads)
-            copy_word(side->q->value, side->loaded, side->word_bytes);
+            hw_copy(side->q->value, side->answer, side->word_bytes);
         // Vitis's designs rely on q holding its value; ours do not.
         else if (rtl.is_hostile && side->q && !hw_run.function->rtl_is_foreign)
             hw_pin_write_junk(side->q, &rtl.junk);

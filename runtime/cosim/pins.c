@@ -4,11 +4,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static size_t pin_bytes(const HwPin *pin)
-{
-    return (pin->bits + 7) / 8;
-}
-
 // Zeroes all but the first `kept` bytes, and whatever lies above the pin's width.
 static void clear_above(const HwPin *pin, size_t kept)
 {
@@ -54,21 +49,21 @@ const HwPin *hw_model_pin(const HwModel *model, const char *format, ...)
 
 void hw_pin_read(const HwPin *pin, void *value, size_t size)
 {
-    size_t common = size < pin_bytes(pin) ? size : pin_bytes(pin);
+    size_t common = size < hw_pin_bytes(pin) ? size : hw_pin_bytes(pin);
     memcpy(value, pin->value, common);
     memset((unsigned char *)value + common, 0, size - common);
 }
 
 void hw_pin_write(const HwPin *pin, const void *value, size_t size)
 {
-    size_t common = size < pin_bytes(pin) ? size : pin_bytes(pin);
+    size_t common = size < hw_pin_bytes(pin) ? size : hw_pin_bytes(pin);
     memcpy(pin->value, value, common);
     clear_above(pin, common);
 }
 
 void hw_pin_write_junk(const HwPin *pin, SimRandom *random)
 {
-    size_t size = pin_bytes(pin);
+    size_t size = hw_pin_bytes(pin);
     for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
         uint64_t junk = sim_random_next(random);
         size_t rest = size - done;

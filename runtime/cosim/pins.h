@@ -31,6 +31,12 @@ static inline size_t hw_rtl_word_bytes(unsigned bits)
     return bits <= 8 ? 1 : bits <= 16 ? 2 : (bits + 31) / 32 * 4;
 }
 
+// How many bytes hold some of its bits.
+static inline size_t hw_pin_bytes(const HwPin *pin)
+{
+    return (pin->bits + 7) / 8;
+}
+
 // For a pin of at most 64 bits.
 static inline uint64_t hw_pin_get(const HwPin *pin)
 {

@@ -1,6 +1,7 @@
 // Clocks a component's RTL, and skips the cycles in which it can do nothing.
 #include "cosim/rtl.h"
 
+#include "cosim/axi_stream.h"
 #include "cosim/exercise.h"
 #include "cosim/rtl_state.h"
 #include "cosim/shadow.h"
@@ -151,43 +152,52 @@ void hw_rtl_reset(const RtlTop *top)
     *top->first->reset_n = 1;
 }
 
-static void drive(RtlInstance *rtl)
+static void drive(RtlInstance *rtl, uint64_t cycle)
 {
-    hw_axi_streams_drive(rtl);
-    if (rtl->word_pins || rtl->wire_pins)
+    hw_axi_streams_drive(rtl, cycle);
+    if (rtl->has_extras) {
         hw_side_pins_drive(rtl);
-    if (rtl->instance->master_count)
         hw_rtl_masters_drive(rtl);
+    }
+}
+
+static void sample_captures(RtlInstance *rtl)
+{
+    if (*rtl->taps.begin)
+        hw_rtl_begin(rtl);
+    if (*rtl->taps.recapture && rtl->shadow)
+        hw_shadow_log_recapture(rtl->shadow);
+    if (rtl->instance->registers.has_special)
+        hw_registers_forget_writes(&rtl->instance->registers);
 }
 
 // With the clock low: what the coming edge will do.
-static void sample(RtlInstance *rtl, bool bus_in_use)
+static void sample(RtlInstance *rtl, uint64_t cycle, bool bus_in_use)
 {
-    HwInstance *instance = rtl->instance;
     const Taps *taps = &rtl->taps;
-    rtl->changed |= *taps->changed;
-    rtl->changed_since_end |= *taps->changed;
-    if (rtl->watches && rtl->shadow)
-        hw_unit_check(rtl);
-    if (rtl->word_pins)
+    if (*taps->changed)
+        rtl->changed = rtl->changed_since_end = true;
+    if (rtl->has_extras) {
+        if (rtl->shadow)
+            hw_unit_check(rtl);
         hw_side_pins_read_words(rtl);
-    if (*taps->begin)
-        hw_rtl_begin(rtl);
-    if (*taps->recapture && rtl->shadow)
-        hw_shadow_log_recapture(rtl->shadow);
-    if (instance->registers.has_special && (*taps->begin || *taps->recapture))
-        hw_registers_forget_writes(&instance->registers);
-    bool moved = hw_axi_streams_sample(rtl);
-    if (instance->master_count && hw_rtl_masters_sample(rtl))
+    }
+    if (*taps->begin | *taps->recapture)
+        sample_captures(rtl);
+    bool moved = hw_axi_streams_sample(rtl, cycle);
+    if (rtl->has_extras && hw_rtl_masters_sample(rtl))
         moved = rtl->changed = true;
     if (*taps->end)
         hw_rtl_end(rtl);
 
-    rtl->calm = *taps->active || moved || bus_in_use || instance->opaque ? 0 : rtl->calm + 1;
     if (moved) {
-        rtl->period = 0;
-    } else if (*taps->begin && instance->free_running) {
-        rtl->period = hw_rest_period(instance, instance->cycle, rtl->changed);
+        rtl->calm = rtl->period = 0;
+        return;
+    }
+    HwInstance *instance = rtl->instance;
+    rtl->calm = *taps->active || bus_in_use || instance->opaque ? 0 : rtl->calm + 1;
+    if (*taps->begin && instance->free_running) {
+        rtl->period = hw_rest_period(instance, cycle, rtl->changed);
         rtl->changed = false;
     }
 }
@@ -195,10 +205,10 @@ static void sample(RtlInstance *rtl, bool bus_in_use)
 // After the edge.
 static void collect(RtlInstance *rtl)
 {
-    if (rtl->word_pins || rtl->wire_pins)
+    if (rtl->has_extras) {
         hw_side_pins_collect(rtl);
-    if (rtl->has_output_registers)
         hw_axi_streams_collect(rtl);
+    }
     if (rtl->ends) {
         rtl->ends = rtl->changed_since_end = false;
         rtl->words_at_end = hw_instance_words(rtl->instance);
@@ -226,14 +236,16 @@ static void trace(const RtlTop *top)
     hw_tracer_sample(top->tracer, *top->first->clock ? edge : hw_half_cycle_before(edge, period));
 }
 
-static void step(RtlTop *top)
+// Gives whether every instance is then calm or has a period.
+static bool step(RtlTop *top, uint64_t cycle)
 {
     const AxiLite *bus = &top->bus;
+    RtlInstance *first = top->first;
     bool bus_in_use = bus->busy || bus->queue;
-    if (bus_in_use || top->first->junk)
+    if (bus_in_use || first->junk)
         hw_axi_lite_drive(top);
-    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
-        drive(rtl);
+    for (RtlInstance *rtl = first; rtl; rtl = rtl->next)
+        drive(rtl, cycle);
     clock_edge(top, 0);
     if (top->tracer)
         trace(top);
@@ -241,26 +253,22 @@ static void step(RtlTop *top)
     bus_in_use |= *bus->bvalid | *bus->rvalid;
     if (bus_in_use)
         hw_axi_lite_sample_read(top);
-    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
-        sample(rtl, bus_in_use);
+    for (RtlInstance *rtl = first; rtl; rtl = rtl->next)
+        sample(rtl, cycle, bus_in_use);
     if (bus_in_use)
         hw_axi_lite_sample_write(top);
 
     clock_edge(top, 1);
     if (top->tracer)
         trace(top);
-    for (RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
+    bool is_idle = true;
+    for (RtlInstance *rtl = first; rtl; rtl = rtl->next) {
         collect(rtl);
+        is_idle &= hw_rtl_is_calm(rtl) || rtl->period;
+    }
     if (top->interrupt)
         check_shared_interrupt(top);
-}
-
-static bool is_idle(const RtlTop *top)
-{
-    for (const RtlInstance *rtl = top->first; rtl; rtl = rtl->next)
-        if (!hw_rtl_is_calm(rtl) && !rtl->period)
-            return false;
-    return true;
+    return is_idle;
 }
 
 static void run(HwInstance *instance)
@@ -281,11 +289,11 @@ static void run(HwInstance *instance)
             rtl->instance->cycle = cycle;
             hw_timed_sync(&rtl->instance->timed, cycle);
         }
-        step(top);
+        bool is_idle = step(top, cycle);
         if (top->failed)
             hw_instance_block(instance, HW_NEVER);
         else
-            cycle = is_idle(top) ? hw_rtl_skip_idle_cycles(top) : cycle + 1;
+            cycle = is_idle ? hw_rtl_skip_idle_cycles(top) : cycle + 1;
     }
 }
 

@@ -85,7 +85,7 @@ struct RtlInstance {
     AxiStream *streams, *streams_end;
     AxiMaster *masters;
     Taps taps;
-    bool has_output_registers;
+    bool has_extras;         // side signals, wires, masters, output registers or watches
     uint64_t calm, settling; // cycles for which nothing in it has moved, and that it needs to rest
     uint64_t period;         // with which its firings only repeat themselves, or 0
     bool launched;           // between a launch's begin and its end
@@ -173,19 +173,3 @@ void hw_axi_lite_drive(RtlTop *top);
 // A read happens before the edge's begin and end, and a write after them.
 void hw_axi_lite_sample_read(RtlTop *top);
 void hw_axi_lite_sample_write(RtlTop *top);
-
-// ---- axi_stream.c ----
-
-void hw_axi_streams_drive(RtlInstance *rtl);
-// Gives whether a word moves at this edge.
-bool hw_axi_streams_sample(RtlInstance *rtl);
-// After the edge: takes the words that it put into output registers.
-void hw_axi_streams_collect(RtlInstance *rtl);
-// The output registers have been loaded from a checkpoint: takes their words as being on offer.
-void hw_axi_streams_adopt_offers(RtlInstance *rtl);
-// The first later cycle in which a far end is known to change; HW_NEVER if none is.
-uint64_t hw_axi_streams_next_change(RtlInstance *rtl);
-// A stream that the RTL is waiting for, or NULL.
-const HwPort *hw_axi_streams_waited_on(const RtlInstance *rtl);
-// Whether an output is waiting for TREADY.
-bool hw_axi_streams_blocked(const RtlInstance *rtl);

@@ -114,7 +114,7 @@ static void bind_polling_taps(RtlInstance *rtl, AxiStream *stream, const char *p
     stream->miss = wire(rtl, tap ? tap : "", "_miss", OUTPUT);
     if (stream->port->is_output) {
         stream->commit = wire(rtl, tap ? tap : "", "_commit", OUTPUT);
-        rtl->has_output_registers = true;
+        rtl->has_extras = true;
     }
 }
 
@@ -189,5 +189,6 @@ bool hw_rtl_bind(RtlInstance *rtl)
     rtl->streams_end = rtl->streams + instance->port_count;
     for (size_t i = 0; i < instance->port_count; i++)
         bind_stream(rtl, &rtl->streams[i], &instance->ports[i]);
+    rtl->has_extras |= rtl->word_pins || rtl->wire_pins || instance->master_count || rtl->watches;
     return !sim_failed(instance->sim);
 }

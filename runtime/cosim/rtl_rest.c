@@ -1,6 +1,6 @@
 // Skips the cycles in which a model can do nothing new. Each instance in it either stands still or
 // polls in vain with a fixed period, so after a multiple of all the periods it is where it was.
-#include "cosim/rtl.h"
+#include "cosim/axi_stream.h"
 
 enum { MAX_PERIOD = 1 << 30 };
 

@@ -2,6 +2,7 @@
 // A register that Verilator has dropped can make no difference, and is passed over.
 #include "cosim/rtl_state.h"
 
+#include "cosim/axi_stream.h"
 #include "hw/checkpoint.h"
 #include "hw/composite.h"
 #include "hw/wire.h"

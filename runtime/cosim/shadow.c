@@ -1,5 +1,6 @@
 #include "cosim/shadow.h"
 
+#include "cosim/axi_stream.h"
 #include "cosim/shadow_state.h"
 #include "hw/layout.h"
 

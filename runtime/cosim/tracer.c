@@ -52,11 +52,6 @@ static int by_address(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static size_t signal_bytes(const Signal *signal)
-{
-    return (signal->pin.bits + 7) / 8;
-}
-
 static void lay_out_frame(HwTracer *tracer)
 {
     qsort(tracer->signals, tracer->signal_count, sizeof(Signal), by_address);
@@ -72,7 +67,7 @@ static void lay_out_frame(HwTracer *tracer)
         }
         size_t offset = at - (uintptr_t)block->from;
         signal->place = start + offset;
-        block->size = offset + signal_bytes(signal);
+        block->size = offset + hw_pin_bytes(&signal->pin);
     }
     tracer->frame_size = start + (block ? block->size : 0);
 }
@@ -122,7 +117,7 @@ static void write_changes(const HwTracer *tracer, uint64_t sample, bool is_first
     memcpy(&time, frame, sizeof time);
     fprintf(tracer->file, "#%" PRIu64 "\n", time);
     for (size_t i = 0; i < tracer->signal_count; i++) {
-        size_t place = tracer->signals[i].place, size = signal_bytes(&tracer->signals[i]);
+        size_t place = tracer->signals[i].place, size = hw_pin_bytes(&tracer->signals[i].pin);
         if (!is_first && memcmp(frame + place, before + place, size) == 0)
             continue;
         fprintf(tracer->file, "%zu ", i);
@@ -139,7 +134,7 @@ static void write_toggles(const HwTracer *tracer)
     for (size_t i = 0; i < tracer->signal_count; i++) {
         const Signal *signal = &tracer->signals[i];
         int toggled = 0;
-        for (size_t at = signal->place; at < signal->place + signal_bytes(signal); at++)
+        for (size_t at = signal->place; at < signal->place + hw_pin_bytes(&signal->pin); at++)
             toggled += __builtin_popcount(tracer->zeros[at] & tracer->ones[at]);
         fprintf(tracer->file, "c %zu %d\n", i, toggled);
     }

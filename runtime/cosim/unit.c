@@ -14,16 +14,11 @@ struct Watch {
     Watch *next;
 };
 
-static size_t pin_bytes(const HwPin *pin)
-{
-    return (pin->bits + 7) / 8;
-}
-
 static bool add_watch(RtlInstance *rtl, HwPin *stand_in, const HwPin *actual, const HwPin *valid)
 {
     Simulation *sim = rtl->instance->sim;
     Watch *watch = sim_alloc(sim, sizeof *watch);
-    stand_in->value = sim_alloc(sim, pin_bytes(actual) + sizeof(uint64_t));
+    stand_in->value = sim_alloc(sim, hw_pin_bytes(actual) + sizeof(uint64_t));
     stand_in->is_output = false;
     if (!watch || !stand_in->value)
         return false;
@@ -88,7 +83,7 @@ void hw_unit_check(RtlInstance *rtl)
     const HwInstance *instance = rtl->instance;
     for (const Watch *watch = rtl->watches; watch; watch = watch->next) {
         if ((watch->valid && !hw_pin_get(watch->valid)) ||
-            memcmp(watch->expected->value, watch->actual->value, pin_bytes(watch->actual)) == 0)
+            memcmp(watch->expected->value, watch->actual->value, hw_pin_bytes(watch->actual)) == 0)
             continue;
         hw_rtl_fail(rtl, instance->cycle, "mismatch on",
                     "pin %s of %s: the composite does not drive it as its table says",
