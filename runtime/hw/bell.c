@@ -2,11 +2,6 @@
 
 #include "hw/world.h"
 
-struct HwBellWaiter {
-    SimProcess *process;
-    HwBellWaiter *next;
-};
-
 void hw_bell_init(HwBell *bell, HwWorld *world)
 {
     *bell = (HwBell){.world = world, .number = world->bell_count++};
@@ -76,24 +71,28 @@ void hw_bell_silence(HwBell *bell)
         sim_event_cancel(bell->listener);
 }
 
-bool hw_bell_wait(HwBell *bell, SimDescribeFn describe, const void *subject, const char *where)
+void hw_bell_block(HwBell *bell, HwBellWaiter *self, SimDescribeFn describe, const void *subject,
+                   const char *where)
 {
     Simulation *sim = bell->world->obj.sim;
-    HwBellWaiter self = {hw_engine_self(sim), NULL};
+    *self = (HwBellWaiter){hw_engine_self(sim), NULL};
     HwBellWaiter **link = &bell->waiters;
     while (*link)
         link = &(*link)->next;
-    *link = &self;
-
+    *link = self;
     if (!bell->world->cycle_exact && bell->time > hw_engine_now(sim))
         sim_block_until(sim, bell->time, describe, subject, where);
     else
         sim_block(sim, describe, subject, where);
+}
 
-    for (link = &bell->waiters; *link != &self;)
+bool hw_bell_leave(HwBell *bell, const HwBellWaiter *self)
+{
+    HwBellWaiter **link = &bell->waiters;
+    while (*link != self)
         link = &(*link)->next;
-    *link = self.next;
-    return !sim_failed(sim);
+    *link = self->next;
+    return !sim_failed(bell->world->obj.sim);
 }
 
 void hw_bell_checkpoint(HwBell *bell, SimArchive *archive, const char *name)

@@ -7,7 +7,10 @@
 
 #include <hwkit/sim.h>
 
-typedef struct HwBellWaiter HwBellWaiter;
+typedef struct HwBellWaiter {
+    SimProcess *process;
+    struct HwBellWaiter *next;
+} HwBellWaiter;
 
 typedef struct HwBell {
     struct HwWorld *world;
@@ -26,6 +29,19 @@ void hw_bell_init(HwBell *bell, struct HwWorld *world);
 void hw_bell_ring(HwBell *bell, SimTime time);
 // Takes back a pending ring.
 void hw_bell_silence(HwBell *bell);
-// False if the run has failed, and the caller must give up.
-bool hw_bell_wait(HwBell *bell, SimDescribeFn describe, const void *subject, const char *where);
 void hw_bell_checkpoint(HwBell *bell, SimArchive *archive, const char *name);
+
+// The halves of hw_bell_wait.
+void hw_bell_block(HwBell *bell, HwBellWaiter *self, SimDescribeFn describe, const void *subject,
+                   const char *where);
+bool hw_bell_leave(HwBell *bell, const HwBellWaiter *self);
+
+// False if the run has failed, and the caller must give up. It is inline because each return after
+// a switch of processes is mispredicted.
+static inline bool hw_bell_wait(HwBell *bell, SimDescribeFn describe, const void *subject,
+                                const char *where)
+{
+    HwBellWaiter self;
+    hw_bell_block(bell, &self, describe, subject, where);
+    return hw_bell_leave(bell, &self);
+}

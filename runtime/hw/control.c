@@ -4,12 +4,9 @@
 enum { BOTH_INTERRUPTS = HW_INTERRUPT_DONE | HW_INTERRUPT_READY };
 
 // The line is a register, so it follows a change at edge `cycle` one edge later.
-static void update_line(HwInstance *instance, uint64_t cycle)
+NOINLINE static void move_line(HwInstance *instance, uint64_t cycle, bool line)
 {
     HwControl *control = &instance->control;
-    bool line = control->global_enable && control->raised;
-    if (line == control->line)
-        return;
     control->line_before = hw_control_line(control, cycle);
     control->line = line;
     control->line_cycle = cycle + 1;
@@ -28,6 +25,14 @@ static void update_line(HwInstance *instance, uint64_t cycle)
         hw_instance_announce(instance, HW_TRANSFER_INTERRUPT, cycle + 1, line);
 }
 
+static inline void update_line(HwInstance *instance, uint64_t cycle)
+{
+    const HwControl *control = &instance->control;
+    bool line = control->global_enable && control->raised;
+    if (line != control->line)
+        move_line(instance, cycle, line);
+}
+
 static uint32_t read_status(HwControl *control, uint64_t cycle)
 {
     bool idle = hw_control_is_idle(control, cycle);
@@ -40,7 +45,7 @@ static uint32_t read_status(HwControl *control, uint64_t cycle)
     return status;
 }
 
-static uint32_t read_field(const HwRegisterFile *file, HwField *field, uint32_t offset)
+NOINLINE static uint32_t read_field(const HwRegisterFile *file, HwField *field, uint32_t offset)
 {
     if (offset == field->map.valid_offset) {
         bool valid = field->valid_read_at != file->publications;
@@ -94,7 +99,7 @@ static void write_shared_byte(const HwField *field, uint64_t byte, unsigned char
     field->written[byte] |= bits;
 }
 
-static void write_field(HwField *field, uint32_t offset, uint32_t value, unsigned strobes)
+NOINLINE static void write_field(HwField *field, uint32_t offset, uint32_t value, unsigned strobes)
 {
     uint64_t byte = 0;
     unsigned lanes = hw_register_word(&field->map, offset, &byte);

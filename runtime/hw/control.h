@@ -48,6 +48,17 @@ typedef struct {
     size_t span_count;
 } HwBank;
 
+// Remembers the search for some bytes of the component, which lie within one bus word of a
+// register.
+typedef struct {
+    const volatile void *place;
+    unsigned char *bus_side;
+    unsigned size;
+    bool is_input;
+} HwShortcut;
+
+enum { HW_SHORTCUTS = 16 };
+
 typedef struct {
     bool has_special; // some register is neither a plain input nor a plain output
     HwField *fields;  // in the table's order

@@ -59,18 +59,23 @@ static inline uint64_t await_plain_write(HwInstance *instance)
     return cycle;
 }
 
-static inline uint32_t read_plainly(HwInstance *instance, HwField *field, uint32_t offset)
+// Waits until what a read will find is settled, and gives its cycle.
+static inline uint64_t begin_plain_read(HwInstance *instance)
 {
     uint64_t cycle = claim_bus(instance, true);
     free_bus_from(instance, cycle + 2);
-    if (hw_instance_steady_edge(instance, cycle - 1) > hw_engine_now(instance->sim))
-        hw_engine_wait_until(instance->sim, hw_instance_steady_edge(instance, cycle - 1));
-    uint32_t value = hw_control_read(instance, cycle, field, offset);
+    SimTime time = hw_instance_steady_edge(instance, cycle - 1);
+    if (time > hw_engine_now(instance->sim))
+        hw_engine_wait_until(instance->sim, time);
+    return cycle;
+}
+
+static inline void end_plain_read(HwInstance *instance, uint64_t cycle, bool is_of_field)
+{
     SimTime time = hw_instance_steady_edge(instance, cycle + 1);
-    if (field)
+    if (is_of_field)
         instance->world->last_access = time;
     hw_engine_wait_until(instance->sim, time);
-    return value;
 }
 
 // ---- Any access ----
@@ -171,8 +176,12 @@ static uint32_t perform(HwInstance *instance, HwField *field, bool is_write, uin
 static inline uint32_t read_word(HwInstance *instance, HwField *field, uint32_t offset,
                                  const char *where)
 {
-    return is_plain(instance, field) ? read_plainly(instance, field, offset)
-                                     : perform(instance, field, false, offset, 0, 0xf, where);
+    if (!is_plain(instance, field))
+        return perform(instance, field, false, offset, 0, 0xf, where);
+    uint64_t cycle = begin_plain_read(instance);
+    uint32_t value = hw_control_read(instance, cycle, field, offset);
+    end_plain_read(instance, cycle, field);
+    return value;
 }
 
 static inline void write_word(HwInstance *instance, HwField *field, uint32_t offset, uint32_t value,
@@ -225,8 +234,7 @@ void host_bus_write(HwComponent *component, uint32_t offset, uint32_t value, uns
 // ---- By field ----
 
 // The component that holds `place`: this one, or a member of it, whose map's offset is then added
-// to
-// `*offset`. NULL if there is none.
+// to `*offset`. NULL if there is none.
 static inline HwComponent *holder_of(HwComponent *component, const volatile void *place,
                                      uint64_t *offset, const char *where)
 {
@@ -283,9 +291,8 @@ static Piece first_piece(const HwField *field, uint64_t byte, size_t size)
     return piece;
 }
 
-__attribute__((noinline)) static void write_field(HwComponent *component,
-                                                  const volatile void *place, const void *value,
-                                                  size_t size, const char *where)
+NOINLINE static void write_field(HwComponent *component, const volatile void *place,
+                                 const void *value, size_t size, const char *where)
 {
     HwInstance *instance = component->instance;
     uint64_t byte;
@@ -306,8 +313,8 @@ __attribute__((noinline)) static void write_field(HwComponent *component,
     }
 }
 
-__attribute__((noinline)) static void read_field(HwComponent *component, const volatile void *place,
-                                                 void *value, size_t size, const char *where)
+NOINLINE static void read_field(HwComponent *component, const volatile void *place, void *value,
+                                size_t size, const char *where)
 {
     uint64_t byte;
     HwField *field = locate(component, place, size, &byte, where);
@@ -323,51 +330,101 @@ __attribute__((noinline)) static void read_field(HwComponent *component, const v
     }
 }
 
-// The register that holds these bytes within one bus word, if it can be reached plainly.
-static inline HwField *plain_field(const HwComponent *component, const volatile void *place,
-                                   size_t size, size_t *byte)
+// Neighbouring bytes get different ones, and so do neighbouring words.
+static inline HwShortcut *shortcut_slot(HwInstance *instance, const volatile void *place)
 {
-    const HwInstance *instance = component->instance;
+    return &instance
+                ->shortcuts[((uintptr_t)place + (uintptr_t)place / HW_SHORTCUTS) % HW_SHORTCUTS];
+}
+
+// NULL unless there is one, and it can be taken now.
+static inline const HwShortcut *known_shortcut(HwInstance *instance, const volatile void *place,
+                                               size_t size)
+{
+    if (!instance || !is_plain(instance, NULL))
+        return NULL;
+    const HwShortcut *shortcut = shortcut_slot(instance, place);
+    return shortcut->place == place && shortcut->size == size ? shortcut : NULL;
+}
+
+// NULL if these bytes cannot be reached plainly in one access.
+static inline const HwShortcut *new_shortcut(HwComponent *component, const volatile void *place,
+                                             size_t size)
+{
+    HwInstance *instance = component->instance;
     size_t offset = (uintptr_t)place - (uintptr_t)component;
-    HwField *field = hw_field_at_place(&instance->registers, offset);
+    const HwField *field =
+        instance->plain_bus ? hw_field_at_place(&instance->registers, offset) : NULL;
     if (!field || !field->is_dense || field->wire || !is_plain(instance, field))
         return NULL;
-    *byte = offset - field->place;
-    return size - 1 < 4 - *byte % 4 && *byte + size <= field->map.size ? field : NULL;
+    size_t byte = offset - field->place;
+    if (size - 1 >= 4 - byte % 4 || byte + size > field->map.size)
+        return NULL;
+    HwShortcut *shortcut = shortcut_slot(instance, place);
+    *shortcut = (HwShortcut){place, field->bus_side + byte, (unsigned)size, !field->map.is_output};
+    return shortcut;
+}
+
+// While these two wait, another process may give the slot to other bytes.
+
+HW_INLINE_ void write_by_shortcut(HwInstance *instance, HwShortcut shortcut, const void *value)
+{
+    await_plain_write(instance);
+    hw_copy(shortcut.bus_side, value, shortcut.size);
+}
+
+HW_INLINE_ void read_by_shortcut(HwInstance *instance, HwShortcut shortcut, void *value)
+{
+    uint64_t cycle = begin_plain_read(instance);
+    uint32_t word = hw_lanes_pack(shortcut.bus_side, shortcut.size);
+    end_plain_read(instance, cycle, true);
+    hw_lanes_unpack(value, shortcut.size, word);
+}
+
+NOINLINE static void find_and_write(HwComponent *component, const volatile void *place,
+                                    const void *value, size_t size, const char *where)
+{
+    component = holder_of(component, place, &(uint64_t){0}, where);
+    if (!component)
+        return;
+    const HwShortcut *shortcut = new_shortcut(component, place, size);
+    if (shortcut && shortcut->is_input)
+        write_by_shortcut(component->instance, *shortcut, value);
+    else
+        write_field(component, place, value, size, where);
+}
+
+NOINLINE static void find_and_read(HwComponent *component, const volatile void *place, void *value,
+                                   size_t size, const char *where)
+{
+    component = holder_of(component, place, &(uint64_t){0}, where);
+    const HwShortcut *shortcut = component ? new_shortcut(component, place, size) : NULL;
+    if (shortcut)
+        read_by_shortcut(component->instance, *shortcut, value);
+    else if (component)
+        read_field(component, place, value, size, where);
+    else
+        memset(value, 0, size);
 }
 
 void host_field_write(HwComponent *component, const volatile void *place, const void *value,
                       size_t size, const char *where)
 {
-    component = holder_of(component, place, &(uint64_t){0}, where);
-    if (!component)
-        return;
-    size_t byte;
-    const HwField *field = plain_field(component, place, size, &byte);
-    if (!field || field->map.is_output) {
-        write_field(component, place, value, size, where);
-        return;
-    }
-    await_plain_write(component->instance);
-    hw_copy(field->bus_side + byte, value, size);
+    const HwShortcut *shortcut = known_shortcut(component->instance, place, size);
+    if (shortcut && shortcut->is_input)
+        write_by_shortcut(component->instance, *shortcut, value);
+    else
+        find_and_write(component, place, value, size, where);
 }
 
 void host_field_read(HwComponent *component, const volatile void *place, void *value, size_t size,
                      const char *where)
 {
-    component = holder_of(component, place, &(uint64_t){0}, where);
-    if (!component) {
-        memset(value, 0, size);
-        return;
-    }
-    size_t byte;
-    HwField *field = plain_field(component, place, size, &byte);
-    if (!field) {
-        read_field(component, place, value, size, where);
-        return;
-    }
-    uint32_t word = read_plainly(component->instance, field, (field->map.offset + byte) & ~3U);
-    hw_lanes_unpack(value, (unsigned)size, word >> 8 * (byte % 4));
+    const HwShortcut *shortcut = known_shortcut(component->instance, place, size);
+    if (shortcut)
+        read_by_shortcut(component->instance, *shortcut, value);
+    else
+        find_and_read(component, place, value, size, where);
 }
 
 uint32_t host_field_offset(HwComponent *component, const volatile void *place, const char *where)

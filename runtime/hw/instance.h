@@ -137,6 +137,7 @@ struct HwInstance {
     SimRandom bus_stalls;
     uint64_t accesses, bus_free;
     HwInstance *bus_keeper; // whose `bus_free` counts: the first of a composite, or itself
+    HwShortcut shortcuts[HW_SHORTCUTS];
 
     HwMark mark;
     bool was_moved; // restored from the portable form
