@@ -1,5 +1,6 @@
 #include "cli/native.h"
 
+#include "base/dialect.h"
 #include "base/files.h"
 #include "base/preprocessor.h"
 #include "base/support.h"
@@ -68,7 +69,7 @@ Tool *compiler_start_link(const Compiler *compiler)
 static Tool *start_with_flags(const Compiler *compiler)
 {
     Tool *tool = compiler_start(compiler);
-    tool_add_list(tool, "", source_dialect_flags);
+    tool_add_list(tool, "", dialect_flags);
     tool_add(tool, compiler->optimisation, "-pipe", compiler->is_movable ? "-fpie" : "-fno-pie",
              "-fstack-clash-protection", NULL);
     return tool;

@@ -217,6 +217,7 @@ static CacheKey *request_key(const Build *build)
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *library = support_path("lib/libhwkit.a");
     g_autofree char *system_library = support_path("lib/libhwkit_system.a");
+    g_autofree char *front_end = support_path(FRONT_END_MODULE);
     g_autofree char *operators = support_path("share/hwkit/operators.bc");
     g_autofree char *settings =
         g_strdup_printf("%d %d %d %d %d %a %s %s", plan->has_rtl, plan->has_timed, plan->compares,
@@ -225,6 +226,7 @@ static CacheKey *request_key(const Build *build)
 
     CacheKey *key = cache_key_new();
     cache_key_add_stamp(key, self);
+    cache_key_add_stamp(key, front_end);
     cache_key_add_stamp(key, library);
     if (uses_system(build))
         cache_key_add_stamp(key, system_library);

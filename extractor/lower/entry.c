@@ -6,6 +6,7 @@
 //         int hwkit_result = kernel(hwkit_port0, hwkit_port1);
 //         hwkit_done(0, 0, &hwkit_result);
 //     }
+#include "base/dialect.h"
 #include "base/files.h"
 #include "base/support.h"
 #include "base/tool.h"
@@ -92,7 +93,7 @@ bool compile_with_entry(Program *program)
 
     g_autoptr(Tool) clang = tool_new(HWKIT_CLANG, "clang-" HWKIT_LLVM_VERSION);
     tool_set_directory(clang, directory);
-    for (const char *const *flag = source_dialect_flags; *flag; flag++)
+    for (const char *const *flag = dialect_flags; *flag; flag++)
         tool_add(clang, *flag, NULL);
     tool_add(clang, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang",
              "-disable-lifetime-markers", "-Xclang", "-no-enable-noundef-analysis",

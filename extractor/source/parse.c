@@ -1,5 +1,6 @@
 // Parses a unit's expanded text with libclang and copies out the nodes and symbols. The text has no
 // macros but the few in share/hwkit/extract/prelude.h, so every node has exact tokens.
+#include "base/dialect.h"
 #include "base/support.h"
 #include "base/texts.h"
 #include "base/tool.h"
@@ -259,7 +260,7 @@ static CXTranslationUnit try_to_parse(CXIndex index, struct CXUnsavedFile *files
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     g_ptr_array_add(arguments, HWKIT_CLANG);
     g_ptr_array_add(arguments, "-w");
-    for (const char *const *flag = source_dialect_flags; *flag; flag++)
+    for (const char *const *flag = dialect_flags; *flag; flag++)
         g_ptr_array_add(arguments, (char *)*flag);
     for (; *flags; flags++)
         g_ptr_array_add(arguments, (char *)*flags);

@@ -1,5 +1,6 @@
 // Runs clang's preprocessor and reads its output into tokens, pieces and macros. The marks and
 // port operations come through unexpanded: see share/hwkit/extract.
+#include "base/dialect.h"
 #include "base/preprocessor.h"
 #include "base/support.h"
 #include "base/texts.h"
@@ -272,7 +273,7 @@ static Tool *preprocessor_new(const char *path, const SourceRequest *request)
              NULL);
     tool_add(clang, "-D__NO_CTYPE",
              NULL); // glibc then has functions for isdigit and its kin, not tables
-    for (const char *const *flag = source_dialect_flags; *flag; flag++)
+    for (const char *const *flag = dialect_flags; *flag; flag++)
         tool_add(clang, *flag, NULL);
     tool_add(clang, "-I", overrides, "-I", runtime, NULL);
     for (char **directory = request->include_dirs; directory && *directory; directory++)

@@ -43,7 +43,3 @@ Sources *sources_describe(const SourceRequest *request, Diags *diags);
 GPtrArray *sources_list_fields(const SourceRequest *request, Diags *diags);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
-
-// Flags that every compilation of the user's or the extracted C takes, in gcc and clang alike: the
-// dialect, wrapping arithmetic, and the old C that clang would refuse. NULL-terminated.
-extern const char *const source_dialect_flags[];
