@@ -43,9 +43,9 @@ static const Command *find_command(const char *name, Diags *diags)
         if (g_str_equal(name, commands[i].name))
             return &commands[i];
     if (name)
-        diag_error(diags, "usage", (SourcePos){0}, "unknown command '%s'", name);
+        diag_error(diags, "usage", nowhere, "unknown command '%s'", name);
     else
-        diag_error(diags, "usage", (SourcePos){0}, "no command given");
+        diag_error(diags, "usage", nowhere, "no command given");
     print_usage(stderr);
     return NULL;
 }

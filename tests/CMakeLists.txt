@@ -64,7 +64,7 @@ function(hwkit_case_tests prefix script)
 endfunction()
 
 if(HWKIT_STRICT)
-  foreach(check format tidy layers)
+  foreach(check format tidy layers symbols)
     add_test(NAME lint.${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lint ${check} ${PROJECT_BINARY_DIR})
     set_tests_properties(lint.${check} PROPERTIES LABELS lint)
   endforeach()

@@ -11,6 +11,9 @@ typedef struct {
     unsigned line, column;
 } SourcePos;
 
+// For a message that is about no place in a file.
+static const SourcePos nowhere;
+
 typedef enum { DIAG_WARNING, DIAG_ERROR } DiagSeverity;
 
 typedef struct {

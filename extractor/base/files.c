@@ -107,7 +107,7 @@ bool file_check_text_size(const char *path, Diags *diags)
     struct stat status;
     if (stat(path, &status) != 0 || status.st_size <= MAX_TEXT_MIB << 20)
         return true;
-    diag_error(diags, "too-large", (SourcePos){0}, "'%s' has more than %d MiB", path, MAX_TEXT_MIB);
+    diag_error(diags, "too-large", nowhere, "'%s' has more than %d MiB", path, MAX_TEXT_MIB);
     return false;
 }
 
@@ -135,6 +135,6 @@ char *file_read_users(const char *path, Diags *diags)
         fault = "it holds zero bytes, as UTF-16 does; save it as UTF-8";
     else
         return plain_text(text);
-    diag_error(diags, "unreadable-file", (SourcePos){0}, "cannot read '%s': %s", path, fault);
+    diag_error(diags, "unreadable-file", nowhere, "cannot read '%s': %s", path, fault);
     return NULL;
 }

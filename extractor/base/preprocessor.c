@@ -46,8 +46,8 @@ static bool capture(Tool *tool, int out, int err)
 static Preprocessing stop(const char *path, const char *fault, int limit, const char *unit,
                           Diags *diags)
 {
-    diag_hint(diag_error(diags, "too-large", (SourcePos){0}, "'%s' %s more than %d %s", path, fault,
-                         limit, unit),
+    diag_hint(diag_error(diags, "too-large", nowhere, "'%s' %s more than %d %s", path, fault, limit,
+                         unit),
               "check its macros and includes, and let the testbench read its data from a file");
     return PREPROCESSOR_STOPPED;
 }
@@ -88,7 +88,7 @@ Preprocessing preprocessor_run(Tool *tool, const char *path, Diags *diags)
     if (tool->signal != SIGSEGV)
         return PREPROCESSOR_FAILED;
     diag_error(
-        diags, "too-deep", (SourcePos){0},
+        diags, "too-deep", nowhere,
         "the preprocessor ran out of stack: the macros or conditions of '%s' nest too deeply",
         path);
     return PREPROCESSOR_STOPPED;

@@ -8,8 +8,6 @@
 
 G_STATIC_ASSERT((int)ENGINE_OPTION_COUNT <= ENGINE_OPTION_ROOM);
 
-static const SourcePos nowhere;
-
 void engine_options_declare(EngineOptions *options, GOptionContext *context)
 {
     GOptionEntry entries[ENGINE_OPTION_COUNT + 1] = {0};

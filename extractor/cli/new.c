@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
-static const SourcePos nowhere;
-
 static void copy_template(const char *directory, const char *project)
 {
     g_autofree char *template = support_path("share/hwkit/template");

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const SourcePos nowhere;
-
 const char *options_find_json(char **argv)
 {
     const char *found = NULL;

@@ -19,8 +19,6 @@
 #define MANIFEST_MEANWHILE MANIFEST "-meanwhile"
 #define MANIFEST_TITLE "hwkit files 1\n"
 
-static const SourcePos nowhere;
-
 static char *read_in(const OutputFolder *folder, const char *name, gsize *length)
 {
     g_autofree char *path = g_build_filename(folder->path, name, NULL);

@@ -6,8 +6,6 @@
 
 enum { DIAGNOSIS_CPU_SECONDS = 60, MOST_FINDINGS = 10 };
 
-static const SourcePos nowhere;
-
 // NULL if it cannot be built.
 static Run *rerun(const Options *options, BuildPlan build, RunPlan plan)
 {

@@ -11,8 +11,6 @@
 #define FAILURE_KEY "failure:"
 #define COSIM_STALL_PERCENT "30"
 
-static const SourcePos nowhere;
-
 // The command line, with the seed spelled out.
 static char *repeat_command(const Options *options)
 {

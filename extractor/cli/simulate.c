@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-static const SourcePos nowhere;
-
 static ExitStatus built(const char *program, json_t *result)
 {
     json_object_set_new(result, "program", outcome_text(program));

@@ -13,8 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const SourcePos nowhere;
-
 static void free_text(void *text)
 {
     g_string_free(text, TRUE);

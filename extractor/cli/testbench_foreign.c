@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-static const SourcePos nowhere;
-
 static void read_maps(Build *build)
 {
     build->maps = g_ptr_array_new_with_free_func((GDestroyNotify)rtl_map_free);

@@ -85,8 +85,7 @@ Verilog *verilog_from_files(char **files, char **include_dirs, Diags *diags)
     Preprocessing outcome = preprocessor_run(verilator, files[1] ? "--rtl" : files[0], diags);
     if (outcome == PREPROCESSOR_FAILED) {
         fputs(verilator->err, stderr);
-        diag_error(diags, "bad-rtl", (SourcePos){0},
-                   "Verilator cannot read the Verilog given by --rtl");
+        diag_error(diags, "bad-rtl", nowhere, "Verilator cannot read the Verilog given by --rtl");
     }
     if (outcome != PREPROCESSED)
         return NULL;

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const SourcePos nowhere;
-
 bool rtl_file_is_verilog(const char *path)
 {
     return g_regex_match_simple("\\.s?v$", path, G_REGEX_RAW | G_REGEX_CASELESS, 0);

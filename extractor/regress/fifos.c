@@ -15,8 +15,6 @@ enum { AMPLE_DEPTH = 1 << 16 };
 #define FIFO_KEY "fifo:"
 #define NO_END G_MAXUINT64
 
-static const SourcePos nowhere;
-
 typedef struct {
     char *writer; // its port names it
     uint64_t declared, depth;

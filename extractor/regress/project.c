@@ -9,8 +9,6 @@
 
 #define TEST_TITLE "hwkit test 1"
 
-static const SourcePos nowhere;
-
 static bool holds(const char *directory, const char *name)
 {
     g_autofree char *path = g_build_filename(directory, name, NULL);

@@ -25,8 +25,6 @@ enum {
 #define DEFAULT_STALLS "0,30,80"
 #define DEFAULT_WORK "hwkit-regress"
 
-static const SourcePos nowhere;
-
 typedef struct {
     TestOptions test;
     char **arguments; // those that are handed on

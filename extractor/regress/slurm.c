@@ -15,8 +15,6 @@
 
 enum { PLAN_VERSION = 1, LONGEST_POLL_SECONDS = 15, SILENCE_LIMIT_SECONDS = 600 };
 
-static const SourcePos nowhere;
-
 // ---- The plan ----
 
 // The nodes need share neither our cache nor our compilers.

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-static const SourcePos nowhere;
-
 void test_options_clear(TestOptions *test)
 {
     g_free(test->name);

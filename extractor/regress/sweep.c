@@ -9,7 +9,6 @@
 
 #include <string.h>
 
-static const SourcePos nowhere;
 static const char *const area_names[] = {"luts", "ffs", "dsps", "brams", NULL};
 
 typedef struct {

@@ -11,7 +11,7 @@
 // Wide enough for every signed and unsigned member.
 typedef __int128_t Integer;
 
-const char *sim__param_name(const SimParam *param)
+static const char *param_name(const SimParam *param)
 {
     const char *dot = strrchr(param->member, '.');
     return dot ? dot + 1 : param->member;
@@ -26,7 +26,7 @@ static const SimParam *first_param(const SimObj *obj)
 static const SimParam *find_param(const SimObj *obj, const char *name)
 {
     for (const SimParam *param = first_param(obj); param->member; param++)
-        if (strcmp(sim__param_name(param), name) == 0)
+        if (strcmp(param_name(param), name) == 0)
             return param;
     return NULL;
 }
@@ -127,7 +127,7 @@ static bool set(SimObj *obj, const SimParam *param, const char *text)
     const char *wanted = assign(obj, param, text);
     if (wanted)
         sim_fail_at(obj->sim, STATUS_BAD_USAGE, NULL, "parameter %s.%s takes %s, not '%s'",
-                    obj->name, sim__param_name(param), wanted, text);
+                    obj->name, param_name(param), wanted, text);
     return !wanted;
 }
 
@@ -135,7 +135,7 @@ static void refuse_unknown(const SimObj *obj, const char *name)
 {
     sim_fail_at(obj->sim, STATUS_BAD_USAGE, NULL, "'%s' has no parameter '%s'", obj->name, name);
     for (const SimParam *param = first_param(obj); param->member; param++)
-        fprintf(obj->sim->log, "  it has %s: %s\n", sim__param_name(param),
+        fprintf(obj->sim->log, "  it has %s: %s\n", param_name(param),
                 param->description ? param->description : "");
 }
 
@@ -164,7 +164,7 @@ void sim__params_set_initial(SimObj *obj)
 static void check_range(const SimObj *obj, const SimParam *param)
 {
     double value = number_in(obj, param);
-    const char *name = sim__param_name(param);
+    const char *name = param_name(param);
     const char *unit = param->kind == SIM_PARAM_KIND_TIME ? " ps" : "";
     bool too_low = (param->min != 0 || param->max != 0) && !(value >= param->min);
     if (param->required && value == 0)
@@ -198,7 +198,7 @@ void sim__params_check_overrides(Simulation *sim)
 void sim__params_describe(const SimObj *obj, SimConfig *config)
 {
     for (const SimParam *param = first_param(obj); param->member; param++) {
-        const char *name = sim__param_name(param);
+        const char *name = param_name(param);
         char text[24];
         switch (param->kind) {
         case SIM_PARAM_KIND_BOOL:

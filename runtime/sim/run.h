@@ -107,7 +107,6 @@ void sim__params_set_initial(SimObj *obj);
 void sim__params_settle(SimObj *obj);
 // Fails the run for an item of HWKIT_PARAMS that names nothing.
 void sim__params_check_overrides(Simulation *sim);
-const char *sim__param_name(const SimParam *param);
 // Adds the object's parameters to a configuration.
 void sim__params_describe(const SimObj *obj, SimConfig *config);
 // config.c: a value that is the same in every format, such as a number.
