@@ -18,7 +18,7 @@ static void wake_due_bells(Simulation *sim, void *arg)
     HwWorld *world = arg;
     for (HwBell *bell = world->due_bells; bell; bell = bell->next_due) {
         bell->due = false;
-        wake_waiters(bell, hw_engine_now(sim));
+        wake_waiters(bell, sim_now(sim));
     }
     world->due_bells = NULL;
 }
@@ -48,7 +48,7 @@ static void fall_due(Simulation *sim, void *arg)
     bell->due = true;
     bell->next_due = *link;
     *link = bell;
-    schedule(sim, &world->wake_event, wake_due_bells, world, HW_PRIORITY_WAKE, hw_engine_now(sim));
+    schedule(sim, &world->wake_event, wake_due_bells, world, HW_PRIORITY_WAKE, sim_now(sim));
 }
 
 void hw_bell_ring(HwBell *bell, SimTime time)
@@ -80,7 +80,7 @@ void hw_bell_block(HwBell *bell, HwBellWaiter *self, SimDescribeFn describe, con
     while (*link)
         link = &(*link)->next;
     *link = self;
-    if (!bell->world->cycle_exact && bell->time > hw_engine_now(sim))
+    if (!bell->world->cycle_exact && bell->time > sim_now(sim))
         sim_block_until(sim, bell->time, describe, subject, where);
     else
         sim_block(sim, describe, subject, where);

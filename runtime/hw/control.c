@@ -15,7 +15,7 @@ NOINLINE static void move_line(HwInstance *instance, uint64_t cycle, bool line)
     if (line && !instance->opaque)
         hw_bell_ring(&instance->interrupt_bell, hw_instance_edge(instance, cycle + 1));
     for (HwComposite *whole = instance->parent; whole && line; whole = whole->parent)
-        if (whole->interrupt_bell.time < hw_engine_now(instance->sim)) // keep an earlier ring
+        if (whole->interrupt_bell.time < sim_now(instance->sim)) // keep an earlier ring
             hw_bell_ring(&whole->interrupt_bell, hw_instance_edge(instance, cycle + 1));
     if (instance->level_kind == HW_LEVEL_RTL)
         return;

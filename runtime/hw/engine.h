@@ -3,11 +3,6 @@
 
 #include "sim/event.h"
 
-static inline SimTime hw_engine_now(const Simulation *sim)
-{
-    return sim->queue.now;
-}
-
 static inline SimProcess *hw_engine_self(const Simulation *sim)
 {
     return sim->current;

@@ -23,7 +23,7 @@ static bool owns_windows(HwInstance *instance, uint64_t cycle)
 static inline uint64_t claim_bus(HwInstance *instance, bool is_steady)
 {
     uint64_t first = instance->bus_keeper->bus_free;
-    SimTime now = hw_engine_now(instance->sim);
+    SimTime now = sim_now(instance->sim);
     if (!is_steady)
         first = hw_later(first, sim_clock_cycle_at(instance->clock, now) + 1);
     else if (now >= hw_instance_steady_edge(instance, first))
@@ -65,7 +65,7 @@ static inline uint64_t begin_plain_read(HwInstance *instance)
     uint64_t cycle = claim_bus(instance, true);
     free_bus_from(instance, cycle + 2);
     SimTime time = hw_instance_steady_edge(instance, cycle - 1);
-    if (time > hw_engine_now(instance->sim))
+    if (time > sim_now(instance->sim))
         hw_engine_wait_until(instance->sim, time);
     return cycle;
 }

@@ -202,7 +202,7 @@ static inline void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
     if (UNLIKELY(instance->in_lockstep)) {
         instance->arriving = cycle;
         sim_wait_until_cycle(instance->clock, cycle);
-    } else if (time > hw_engine_now(instance->sim)) {
+    } else if (time > sim_now(instance->sim)) {
         instance->arriving = cycle;
         hw_instance_will_block(instance);
         hw_engine_wait_until(instance->sim, time);
@@ -216,9 +216,8 @@ static inline void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
 const char *hw_instance_where(const HwInstance *instance);
 // Blocks its process until woken or `deadline`, and gives the cycle that the simulation is then in.
 uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline);
-// The same, and any stream whose next transfer is unknown wakes it, as does a register access.
-uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline);
-// Has it woken as if it dozed, when its process blocks. Clear `dozing` afterwards.
+// When its process blocks, any stream whose next transfer is unknown is to wake it, as is a
+// register access. Clear `dozing` afterwards.
 void hw_instance_start_dozing(HwInstance *instance);
 
 // The steps of hw_timed_rest, for instances that must rest together. The first gives the period

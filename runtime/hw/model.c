@@ -154,7 +154,7 @@ SimTime hw_component_now(const HwComponent *component)
 {
     const HwInstance *instance = component->instance;
     SimTime edge = hw_instance_edge(instance, instance->cycle);
-    return hw_later(edge == SIM_NEVER ? 0 : edge, hw_engine_now(instance->sim));
+    return hw_later(edge == SIM_NEVER ? 0 : edge, sim_now(instance->sim));
 }
 
 static bool misused(const HwPort *port, bool writing, const char *where)

@@ -31,7 +31,7 @@ void hw_timed_catch_up(HwTimed *timed, uint64_t cycle)
         return;
     }
     SimTime time = hw_instance_steady_edge(instance, cycle);
-    if (instance->woke_peer && time > hw_engine_now(instance->sim))
+    if (instance->woke_peer && time > sim_now(instance->sim))
         yield_to_peer(instance);
     SimTime next = sim_next_time(instance->sim);
     if (time > next) {
@@ -55,10 +55,10 @@ uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline)
     Simulation *sim = instance->sim;
     SimTime time = deadline == HW_NEVER ? SIM_NEVER : hw_instance_edge(instance, deadline);
     hw_instance_will_block(instance);
-    if (time > hw_engine_now(sim))
+    if (time > sim_now(sim))
         sim_block_until(sim, time, hw_instance_describe, instance, hw_instance_where(instance));
     instance->timed.quiet = 0;
-    return sim_clock_cycle_from(instance->clock, hw_engine_now(sim));
+    return sim_clock_cycle_from(instance->clock, sim_now(sim));
 }
 
 static void await_unsettled(HwInstance *instance)
@@ -78,7 +78,7 @@ void hw_instance_start_dozing(HwInstance *instance)
     instance->dozing = true;
 }
 
-uint64_t hw_instance_doze(HwInstance *instance, uint64_t deadline)
+static uint64_t doze(HwInstance *instance, uint64_t deadline)
 {
     hw_instance_start_dozing(instance);
     uint64_t cycle = hw_instance_block(instance, deadline);
@@ -253,7 +253,7 @@ uint64_t hw_timed_rest(HwTimed *timed, uint64_t cycle, bool changed)
     hw_timed_sync(timed, cycle);
     uint64_t chance = hw_rest_next_chance(instance);
     bool sleeps = hw_rest_holds(instance) && chance > cycle + 1;
-    uint64_t woken = sleeps ? hw_instance_doze(instance, chance) : cycle;
+    uint64_t woken = sleeps ? doze(instance, chance) : cycle;
     uint64_t skipped = hw_rest_skipped(cycle, woken, period);
     hw_rest_restart(instance, cycle + skipped);
     return skipped;
