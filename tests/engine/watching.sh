@@ -35,6 +35,14 @@ test_streams() {
     diff rtl.txt timed.txt || fail "the levels differ without stalls"
 }
 
+test_mixed_levels() {
+    local design=$root/tests/engine/starved.c
+    expect 0 sim "$design" --level timed --stats timed.txt
+    expect 0 sim "$design" --level timed --level quick=rtl --stats stats.txt
+    [ "$(last quick.in.stall_cycles)" -gt 1000 ] || fail "RTL that starves has too few stalls"
+    diff timed.txt stats.txt || fail "the levels differ"
+}
+
 test_looks() {
     local design=$root/tests/engine/looks.c level
     for level in model timed rtl; do
