@@ -6,7 +6,7 @@
 #include "cosim/function.h"
 
 #include "cosim/function_buses.h"
-#include "cosim/function_watch.h"
+#include "cosim/function_standby.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -40,7 +40,7 @@ const char *hw_function_hardware(void)
 static void report(void)
 {
     hw_function_rtl_end_trace(false);
-    hw_watch_close(hw_run.cycle);
+    hw_standby_close(hw_run.cycle);
     sim_result_add("launches", totals.launches);
     sim_result_add("cycles", totals.cycles);
     sim_result_add("end_time_ps", hw_run.cycle * hw_run.function->period_ps);
@@ -117,13 +117,12 @@ static void open_run(void)
     hw_run.settings.level =
         hw_settings_level(&hw_run.settings, function->name, hw_run.settings.level);
     hw_run.is_logging = hw_run.settings.transfers != NULL;
-    const char *seed = getenv("HWKIT_SEED");
-    hw_run.seed = seed ? strtoull(seed, NULL, 10) : 1;
-    totals.pauses = (SimRandom){hw_run.seed};
     totals.given_limit = getenv("HWKIT_PROGRESS_LIMIT") ? hw_run.settings.progress_limit : 0;
 
-    hw_watch_open(function->name, hw_level_name(hw_run.settings.level), function->period_ps,
-                  &hw_run.call.cycle_limit);
+    hw_standby_open(function->name, hw_level_name(hw_run.settings.level), function->period_ps,
+                    &hw_run.call.cycle_limit);
+    hw_run.seed = hw_standby_seed();
+    totals.pauses = (SimRandom){hw_run.seed};
     open_ports(function);
     hw_function_buses_open();
     if (hw_run.settings.level == HW_LEVEL_RTL)
@@ -170,7 +169,7 @@ static void run_hardware(void)
     HwCall *call = &hw_run.call;
     uint64_t reasonable = stop_model();
     call->cycle_limit = totals.given_limit ? totals.given_limit : reasonable;
-    hw_watch_check();
+    hw_standby_check();
     call->exited = false;
     hw_run.start_cycle = hw_run.cycle + pause_before_start();
     if (hw_run.is_logging)
@@ -180,7 +179,7 @@ static void run_hardware(void)
     uint64_t cycles = hw_run.settings.level == HW_LEVEL_RTL ? hw_function_rtl_launch()
                                                             : hw_run.function->timed->run(call);
     hw_run.cycle = hw_run.start_cycle + cycles;
-    hw_watch_check();
+    hw_standby_check();
     if (cycles > call->cycle_limit)
         hw_function_fail(totals.given_limit ? HW_FAILURE_TEST : HW_FAILURE_DISAGREEMENT, "hang",
                          "%s did not raise ap_done within %" PRIu64
@@ -196,7 +195,7 @@ static void run_hardware(void)
         hw_function_log_done();
     totals.launches++;
     totals.cycles += cycles ? cycles : 1;
-    hw_watch_launch(hw_run.start_cycle, hw_run.cycle);
+    hw_standby_launch(hw_run.start_cycle, hw_run.cycle);
 }
 
 static void end_launch(void)

@@ -1,6 +1,6 @@
 #include "cosim/function_buses.h"
 
-#include "cosim/function_watch.h"
+#include "cosim/function_standby.h"
 #include "hw/instance.h"
 
 enum { PORT_SPACE_BITS = 36, MOST_SKEW = 4096 };
@@ -132,12 +132,12 @@ static void watch_bus(const HwFunctionBus *bus)
     const HwLink *link = &bus->link;
     const char *port = bus->about->name;
     if (bus->about->bus == HW_FUNCTION_AXIS) {
-        hw_watch_counter(port, "words", "Count", "Words moved", &link->transfers[HW_AXI_W]);
+        hw_standby_counter(port, "words", "Count", "Words moved", &link->transfers[HW_AXI_W]);
         return;
     }
     for (const HwTrafficStat *stat = hw_traffic_stats; stat->name; stat++)
-        hw_watch_counter(port, stat->name, stat->unit, stat->description,
-                         hw_traffic_counter(&link->traffic, stat));
+        hw_standby_counter(port, stat->name, stat->unit, stat->description,
+                           hw_traffic_counter(&link->traffic, stat));
 }
 
 static void open_bus(HwFunctionBus *bus, const SimClock *clock, size_t port)

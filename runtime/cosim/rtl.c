@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 enum {
     RESET_CYCLES = 4,
@@ -28,14 +27,11 @@ void hw_rtl_fail(RtlInstance *rtl, uint64_t cycle, const char *kind, const char 
     rtl->top->failed = true;
     if (sim_self(instance->sim) == instance->process && instance->process)
         hw_instance_arrive(instance, cycle);
-    char *message;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&message, format, arguments) < 0)
-        message = NULL;
+    const char *message = sim__vformat(instance->sim, format, arguments);
     va_end(arguments);
     sim_fail(instance->sim, "%s %s, in cycle %" PRIu64, kind, message ? message : format, cycle);
-    free(message);
     const char *command = instance->world->settings.command;
     if (command)
         fprintf(sim_log(instance->sim), "  repeat with: %s\n", command);
