@@ -115,6 +115,7 @@ static bool prepare_kernel(Program *program)
     if (!resolve_indirect_calls(program) || !choose_inlining(program))
         return false;
     run_passes(program, "always-inline,globaldce,function(" TIDY "),ipsccp,globalopt");
+    warn_of_lost_writes(program);
     if (!join_ranges(program))
         return false;
     run_passes(program, OPTIMISE);

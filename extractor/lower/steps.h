@@ -29,6 +29,9 @@ void bound_struct_subscripts(Program *program);
 // The value at a plain function's input, by the port's number.
 Value build_argument(Program *program, unsigned number);
 
+// lost_writes.c: needs the helpers inlined, and dead stores still in place.
+void warn_of_lost_writes(const Program *program);
+
 // ranges.c: pointer parameters that bound one array become one memory and a distance.
 // False after reporting an error.
 bool join_ranges(Program *program);
