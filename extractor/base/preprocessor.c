@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20, MAX_MEMORY_MIB = 1024, MAX_SECONDS = 8 };
+enum { MIB = 1 << 20 };
 
 static void lower_limit(GPid child, int resource, rlim_t most)
 {
@@ -63,8 +63,8 @@ Preprocessing preprocessor_run(Tool *tool, const char *path, Diags *diags)
                                   NULL, NULL, &child, NULL, &out, &err, &error))
         fatal("%s", error->message);
     // gcc may have started the preprocessor proper already, but by far most often has not.
-    lower_limit(child, RLIMIT_CPU, MAX_SECONDS);
-    lower_limit(child, RLIMIT_DATA, (rlim_t)MAX_MEMORY_MIB * MIB);
+    lower_limit(child, RLIMIT_CPU, MAX_FRONT_END_SECONDS);
+    lower_limit(child, RLIMIT_DATA, (rlim_t)MAX_FRONT_END_MIB * MIB);
     bool fits = capture(tool, out, err);
     if (!fits)
         kill(child, SIGKILL);
@@ -79,12 +79,13 @@ Preprocessing preprocessor_run(Tool *tool, const char *path, Diags *diags)
         return stop(path, "expands to", MAX_TEXT_MIB, "MiB", diags);
     if (tool->status == 0)
         return PREPROCESSED;
-    if (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 2 >= MAX_SECONDS)
-        return stop(path, "keeps the preprocessor busy for", MAX_SECONDS, "seconds", diags);
+    if (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 2 >= MAX_FRONT_END_SECONDS)
+        return stop(path, "keeps the preprocessor busy for", MAX_FRONT_END_SECONDS, "seconds",
+                    diags);
     if (g_regex_match_simple("^(LLVM ERROR|cc1): out of memory|^virtual memory exhausted|"
                              "^terminate called .*bad_alloc",
                              tool->err, G_REGEX_RAW | G_REGEX_MULTILINE, 0))
-        return stop(path, "makes the preprocessor use", MAX_MEMORY_MIB, "MiB", diags);
+        return stop(path, "makes the preprocessor use", MAX_FRONT_END_MIB, "MiB", diags);
     if (tool->signal != SIGSEGV)
         return PREPROCESSOR_FAILED;
     diag_error(

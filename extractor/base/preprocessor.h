@@ -5,6 +5,9 @@
 #include "base/diag.h"
 #include "base/tool.h"
 
+// For one file. The parser has as much again.
+enum { MAX_FRONT_END_MIB = 1024, MAX_FRONT_END_SECONDS = 8 };
+
 typedef enum {
     PREPROCESSED,
     PREPROCESSOR_FAILED,  // its messages are in `err`

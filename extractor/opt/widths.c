@@ -4,6 +4,8 @@
 
 #include "ir/build.h"
 
+#include <string.h>
+
 enum { PATIENCE = 6 }; // times that a variable may grow before it is given all its bits
 
 static Bits within(unsigned width, unsigned unsigned_bits, unsigned signed_bits, unsigned zeros)
@@ -143,12 +145,22 @@ static bool grow_variable(Widths *widths, const Variable *variable, Bits added, 
     return grow(&widths->of_variable[variable->id], added, variable->width, growths);
 }
 
+// How many words it is quick to see are the same as this one. Large arrays are mostly zeros.
+static uint64_t repeats_after(const Memory *memory, uint64_t at)
+{
+    enum { RUN = 4096 };
+    const uint8_t *word = memory->contents + at * memory->word_bytes;
+    uint64_t count = MIN(RUN, memory->words - at - 1);
+    return memcmp(word, word + memory->word_bytes, count * memory->word_bytes) == 0 ? count : 0;
+}
+
 static Bits initial_contents(const Memory *memory)
 {
     unsigned width = memory_width(memory);
     Bits bits = memory->port ? anything(width) : within(width, 0, 1, width);
     BIG(word);
-    for (uint64_t at = 0; memory->contents && at < memory->words; at++) {
+    for (uint64_t at = 0; memory->contents && at < memory->words;
+         at += 1 + repeats_after(memory, at)) {
         memory_initial_word(word, memory, at);
         bits = either(bits, of_number(word, width));
     }

@@ -6,8 +6,11 @@
 #include "base/tool.h"
 #include "source/size_limits.h"
 #include "source/tree.h"
+#include "source/trial.h"
 
 #include <string.h>
+
+#define EXPANDED_FILE "expanded.c"
 
 typedef struct {
     Unit *unit;
@@ -253,9 +256,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     return builder->too_deep ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
-// NULL if clang crashed.
-static CXTranslationUnit try_to_parse(CXIndex index, struct CXUnsavedFile *files,
-                                      unsigned file_count, const char *const *flags)
+CXTranslationUnit parse_text(CXIndex index, struct CXUnsavedFile *files, unsigned file_count,
+                             const char *const *flags)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     g_ptr_array_add(arguments, HWKIT_CLANG);
@@ -268,13 +270,6 @@ static CXTranslationUnit try_to_parse(CXIndex index, struct CXUnsavedFile *files
     clang_parseTranslationUnit2FullArgv(index, files[0].Filename,
                                         (const char *const *)arguments->pdata, (int)arguments->len,
                                         files, file_count, 0, &parsed);
-    return parsed;
-}
-
-CXTranslationUnit parse_text(CXIndex index, struct CXUnsavedFile *files, unsigned file_count,
-                             const char *const *flags)
-{
-    CXTranslationUnit parsed = try_to_parse(index, files, file_count, flags);
     if (!parsed)
         fatal("libclang failed on %s", files[0].Filename);
     return parsed;
@@ -304,22 +299,22 @@ static bool report_errors(const Builder *builder, Diags *diags)
     return diags->error_count == before;
 }
 
-bool unit_parse(Unit *unit, CXIndex index, Diags *diags)
+static CXTranslationUnit parse_expanded(const Unit *unit, CXIndex index)
 {
-    if (!unit_is_within_limits(unit, diags))
-        return false;
     g_autofree char *prelude = support_path("share/hwkit/extract/prelude.h");
-    struct CXUnsavedFile text = {"expanded.c", unit->expanded, strlen(unit->expanded)};
+    struct CXUnsavedFile text = {EXPANDED_FILE, unit->expanded, strlen(unit->expanded)};
     const char *flags[] = {"-undef", "-DSIM_ONLY=", "-include", prelude, NULL};
     if (!g_hash_table_contains(unit->macros, intern("HWKIT_NEEDS_PRELUDE")))
         flags[2] = NULL;
-    unit->parsed = try_to_parse(index, &text, 1, flags);
-    if (!unit->parsed) {
-        diag_hint(diag_error(diags, "too-large", (SourcePos){0},
-                             "clang gave out on '%s', most likely for lack of memory", unit->path),
-                  "an initialiser takes 8 bytes for each element up to the last that it sets");
+    return parse_text(index, &text, 1, flags);
+}
+
+bool unit_parse(Unit *unit, CXIndex index, Diags *diags)
+{
+    if (!unit_is_within_limits(unit, diags) ||
+        !unit_passes_trial(unit, parse_expanded, index, diags))
         return false;
-    }
+    unit->parsed = parse_expanded(unit, index);
     unit->items = unit_list(unit);
     unit->symbols = unit_list(unit);
     unit->names = g_hash_table_new(NULL, NULL);
@@ -328,7 +323,7 @@ bool unit_parse(Unit *unit, CXIndex index, Diags *diags)
     g_autoptr(GHashTable) symbols = g_hash_table_new(cursor_hash, cursor_equal);
     Node *first = NULL;
     Builder builder = {.unit = unit,
-                       .file = clang_getFile(unit->parsed, text.Filename),
+                       .file = clang_getFile(unit->parsed, EXPANDED_FILE),
                        .symbols = symbols,
                        .link = &first};
     if (!report_errors(&builder, diags))

@@ -51,8 +51,9 @@ static void check_side_signals(const Port *port, Diags *diags)
 
 static bool is_too_wide(const Port *port)
 {
-    return (port_is_stream(port) || port->kind == PORT_SCALAR || port->kind == PORT_RETURN) &&
-           port->type->size > MAX_VALUE_BITS / 8;
+    bool moves_whole = port_is_stream(port) || port->kind == PORT_SCALAR ||
+                       port_is_captured(port) || port_is_output_value(port);
+    return moves_whole && port->type->size > MAX_VALUE_BITS / 8;
 }
 
 void check_port_shapes(const Kernel *kernel, Diags *diags)
@@ -71,7 +72,7 @@ void check_port_shapes(const Kernel *kernel, Diags *diags)
             diag_hint(diag_error(diags, "too-large", port->pos,
                                  "'%s' moves more than %d bits at once", port->name,
                                  MAX_VALUE_BITS),
-                      "pass it through a pointer, or as several words");
+                      "pass it through a pointer, as several words, or as an array register");
         if (!port_is_stream(port))
             check_register(port, diags);
         else if (port_is_split(port))

@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-enum { MAX_STATEMENTS = 200000, BUDGET = 8000, STATEMENT_COST = 3, PREFIX_COST = 8 };
+enum {
+    MAX_STATEMENTS = 200000,
+    MAX_TYPEDEFS = 20000, // libclang takes quadratic time over a chain of them
+};
+enum { BUDGET = 8000, STATEMENT_COST = 3, PREFIX_COST = 8 };
 
 // What is open between one pair of brackets.
 typedef struct {
@@ -66,6 +70,20 @@ static unsigned charge(GArray *levels, const Token *token)
     return total;
 }
 
+static bool has_at_most(const Unit *unit, unsigned most, const char *token, const char *what,
+                        Diags *diags)
+{
+    for (unsigned i = 1, count = 0; i < unit->tokens->len; i++) {
+        if (token_is(unit, i, token) && ++count > most) {
+            diag_hint(diag_error(diags, "too-large", token_pos(unit, i),
+                                 "this file has more than %u %s", most, what),
+                      "write what repeats as a loop or an array");
+            return false;
+        }
+    }
+    return true;
+}
+
 bool unit_is_within_limits(const Unit *unit, Diags *diags)
 {
     if (unit->tokens->len > MAX_TOKENS) {
@@ -74,16 +92,12 @@ bool unit_is_within_limits(const Unit *unit, Diags *diags)
                   "let the testbench read its data from a file, and pass it through a port");
         return false;
     }
+    if (!has_at_most(unit, MAX_STATEMENTS, ";", "statements", diags) ||
+        !has_at_most(unit, MAX_TYPEDEFS, "typedef", "typedefs", diags))
+        return false;
     g_autoptr(GArray) levels = g_array_new(false, true, sizeof(Level));
     g_array_set_size(levels, 1);
-    for (unsigned i = 1, statements = 0; i + 1 < unit->tokens->len; i++) {
-        statements += *unit_token(unit, i)->text == ';';
-        if (statements > MAX_STATEMENTS) {
-            diag_hint(diag_error(diags, "too-large", token_pos(unit, i),
-                                 "this file has more than %d statements", MAX_STATEMENTS),
-                      "write what repeats as a loop");
-            return false;
-        }
+    for (unsigned i = 1; i + 1 < unit->tokens->len; i++) {
         if (charge(levels, unit_token(unit, i)) > BUDGET) {
             refuse_too_deep(token_pos(unit, i), diags);
             return false;

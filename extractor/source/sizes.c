@@ -9,6 +9,7 @@ enum {
     MAX_TYPE_DEPTH = 256,
     MAX_TYPE_MEMBERS = 100000,
     MAX_STORAGE_MIB = 512,
+    MAX_INITIALISED_MIB = 64, // every later stage holds a copy of these bytes
 };
 
 static bool type_fits(CXType type, unsigned depth, unsigned *members)
@@ -77,21 +78,41 @@ static bool is_stored(const Slice *slice, const Node *node)
            !g_ptr_array_find(slice->shared, variable, NULL);
 }
 
-static bool add_storage(const Slice *slice, const Symbol *object, CXType type, uint64_t *total)
+// Whether it starts as more than zeros.
+static bool has_initial_values(const Node *variable)
 {
-    *total += MAX(clang_Type_getSizeOf(type), 0);
-    if (*total <= (uint64_t)MAX_STORAGE_MIB << 20)
+    const Node *values = variable ? variable->initializer : NULL;
+    if (!values)
+        return false;
+    for (unsigned i = values->first; i <= values->last; i++)
+        if (!is_one_of(unit_token(values->unit, i)->text, "{ } , 0"))
+            return true;
+    return false;
+}
+
+typedef struct {
+    uint64_t all, initialised;
+} Storage;
+
+static bool add_storage(const Slice *slice, const Symbol *object, CXType type, Storage *total)
+{
+    uint64_t size = MAX(clang_Type_getSizeOf(type), 0);
+    total->all += size;
+    total->initialised += has_initial_values(object->definition) ? size : 0;
+    bool fits = total->all <= (uint64_t)MAX_STORAGE_MIB << 20;
+    if (fits && total->initialised <= (uint64_t)MAX_INITIALISED_MIB << 20)
         return true;
     diag_hint(diag_error(slice->program->diags, "too-large", symbol_pos(object),
-                         "with '%s', the hardware holds more than %d MiB", object->name,
-                         MAX_STORAGE_MIB),
+                         "with '%s', the hardware holds more than %d MiB%s", object->name,
+                         fits ? MAX_INITIALISED_MIB : MAX_STORAGE_MIB,
+                         fits ? " of initial values" : ""),
               "keep the data outside, behind a pointer parameter or a master port");
     return false;
 }
 
 void check_storage(const Slice *slice)
 {
-    uint64_t total = 0;
+    Storage total = {0};
     g_autoptr(GArray) fields = slice->component ? type_fields(slice->component->record) : NULL;
     for (unsigned i = 0; fields && i < fields->len; i++) {
         CXCursor cursor = g_array_index(fields, CXCursor, i);

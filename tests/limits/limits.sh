@@ -111,6 +111,9 @@ test_nesting() {
       echo 'int kernel(int x) { return f1001(x); }'; } | refused "\[too-deep\]"
     { echo 'typedef char T0;'; repeat 300 'typedef struct { T@ a; } T%d;'; echo 'void kernel(T300 *t) {}'; } |
         refused "nests more than 256 deep"
+    { echo 'typedef int T0;'; repeat 20000 'typedef T@ T%d;'; } | refused "more than 20000 typedefs"
+    { echo 'struct s0 { int a; };'; repeat 50000 'struct s%d { struct s@ a; };'
+      echo 'void kernel(void) { struct s50000 s = {0}; }'; } | refused "parser ran out of stack"
     { echo 'typedef char T0;'; repeat 26 'typedef struct { T@ a, b; } T%d;'; echo 'void kernel(T26 *t) {}'; } |
         refused "more than 100000 members"
 }
@@ -142,10 +145,13 @@ test_storage() {
     local uses='int kernel(long i, int x) { a[i] = x; return a[i ^ 1]; }' message="more than 512 MiB"
     echo "static long a[1 << 24]; $uses" | accepted
     echo "static int a[1L << 36]; $uses" | refused "$message"
-    echo "int kernel(int i) { char a[300 << 20] = {1}, b[300 << 20] = {2}; return a[i] + b[i]; }" |
+    echo "int kernel(int i) { char a[300 << 20] = {0}, b[300 << 20] = {0}; return a[i] + b[i]; }" |
         refused "$message"
     component 'int in[1L << 32];' 'HW_IN(in)' | refused "$message"
-    echo "static int a[1 << 30] = {[(1 << 30) - 1] = 1}; $uses" | refused "\[too-large\]"
+    echo "static char a[1 << 24] = {1}; $uses" | accepted
+    echo "static char a[400 << 20] = \"text\"; $uses" | refused "more than 64 MiB of initial values"
+    echo "static int a[1 << 30] = {[(1 << 30) - 1] = 1}; $uses" |
+        refused "parser use more than 1024 MiB"
     echo "int kernel(const int a[1L << 40], long i) { return a[i]; }" | accepted
 }
 
@@ -153,6 +159,7 @@ test_widths() {
     echo 'int kernel(int a) { _BitInt(8000000) b = a; return b * b; }' | refused "more than 32768 bits"
     echo 'typedef _BitInt(8192) T; T kernel(T a, T b) { return a / b; }' | refused "at most 4096 bits"
     echo 'typedef struct { int a[1 << 24]; } S; S kernel(S s) { return s; }' | refused "32768 bits at once"
+    component 'struct { int a[1 << 20]; } in;' 'HW_IN(in)' | refused "32768 bits at once"
     component 'HW_STREAM(int) in[1000000];' 'HW_STREAM_IN(in)' | refused "more than 10000 ports"
 }
 
