@@ -1,6 +1,8 @@
 // The control and status registers of a hart with machine and user modes.
 #include "system/cpu/hart.h"
 
+#include <hwkit/hw_platform.h>
+
 enum {
     FFLAGS = 0x001,
     FRM = 0x002,
@@ -58,7 +60,7 @@ static void write_mstatus(HwHart *hart, uint64_t value)
 static uint64_t read_time(const HwHart *hart)
 {
     return hart->hooks.time ? hart->hooks.time(hart->hooks.arg)
-                            : sim_now(hart->obj.sim) / (100 * SIM_NS);
+                            : sim_now(hart->obj.sim) / (SIM_SEC / HW_TIMER_HZ);
 }
 
 bool hw_hart_csr(const HwHart *hart, unsigned number, uint64_t *value)

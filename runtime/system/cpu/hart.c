@@ -5,6 +5,8 @@
 // something that others can see. So a run is the same however it is cut up by events.
 #include "system/cpu/hart.h"
 
+#include <hwkit/hw_platform.h>
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -147,7 +149,7 @@ static void hart_run(SimObj *self)
 {
     HwHart *hart = (HwHart *)self;
     // Harts that share an edge take it in the order of their numbers.
-    sim_process_set_priority(self->process, SIM_PRIORITY_CPU_TICK + hart->id % 64);
+    sim_process_set_priority(self->process, SIM_PRIORITY_CPU_TICK + hart->id % HW_MAX_HARTS);
     for (;;) {
         if (hart->state != HW_HART_RUNNING) {
             wait_for_work(hart);
@@ -269,7 +271,7 @@ static void hart_checkpoint(SimObj *self, SimArchive *archive)
 
 HwHart *hw_hart_new(Simulation *sim, const char *name, HwHartOptions options)
 {
-    static const SimObjOps ops = {.type = "hart",
+    static const SimObjOps ops = {.type = "Hart",
                                   .reg_stats = hart_reg_stats,
                                   .power_changed = hart_power_changed,
                                   .drain = hart_drain,
