@@ -31,11 +31,6 @@ Sources *sources_describe(const SourceRequest *request, Diags *diags)
     return IN_MODULE(sources_describe)(request, diags);
 }
 
-GPtrArray *sources_list_fields(const SourceRequest *request, Diags *diags)
-{
-    return IN_MODULE(sources_list_fields)(request, diags);
-}
-
 void sources_free(Sources *sources)
 {
     IN_MODULE(sources_free)(sources);

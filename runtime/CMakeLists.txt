@@ -4,7 +4,7 @@ add_library(hwkit STATIC ${sources})
 add_library(hwkit::hwkit ALIAS hwkit)
 set_target_properties(hwkit PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(hwkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
-target_compile_definitions(hwkit PRIVATE _GNU_SOURCE)
+target_compile_definitions(hwkit PRIVATE _GNU_SOURCE HWKIT_RUNTIME)
 target_compile_options(hwkit PRIVATE -fno-semantic-interposition)
 # Pairing the pointers of a list into vectors slows the engine down.
 file(GLOB engine_sources CONFIGURE_DEPENDS sim/*.c)
@@ -16,6 +16,11 @@ set_source_files_properties(cosim/function_hooks.c PROPERTIES COMPILE_OPTIONS -f
 # frame touch the guard below a process's stack instead of leaping over it.
 target_compile_options(hwkit PUBLIC -fwrapv -fno-strict-aliasing -ffp-contract=off
                        -fstack-clash-protection)
+
+# A checkpoint learns the fields of a user's structs from the first, and knows its program by the
+# second.
+target_compile_options(hwkit INTERFACE -g)
+target_link_options(hwkit INTERFACE LINKER:--build-id)
 
 # Kernels get these functions from hw/kernel_math.c, so the compiler must not supply its own.
 foreach(function sin cos exp log fmin fmax)

@@ -72,6 +72,8 @@ static Tool *start_with_flags(const Compiler *compiler)
     tool_add_list(tool, "", dialect_flags);
     tool_add(tool, compiler->optimisation, "-pipe", compiler->is_movable ? "-fpie" : "-fno-pie",
              "-fstack-clash-protection", NULL);
+    if (compiler->describes_types)
+        tool_add(tool, "-g", NULL);
     return tool;
 }
 
@@ -124,6 +126,11 @@ static bool build_object(const char *directory, void *data)
     tool_add_list(tool, "", instrumentation_flags(job->compiler));
     if (job->is_generated)
         tool_add(tool, "-fno-common", "-fno-math-errno", NULL);
+    // A checkpoint knows its program by its contents, which must not depend on where it was built.
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *anywhere = g_strdup_printf("-fdebug-prefix-map=%s=.", here);
+    if (job->compiler->describes_types)
+        tool_add(tool, anywhere, NULL);
     tool_add(tool, "-w", "-c", input, "-o", output, NULL);
     bool compiled = tool_run(tool);
     job->messages = g_steal_pointer(&tool->err);

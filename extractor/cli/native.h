@@ -21,6 +21,7 @@ typedef struct {
     Instrumentation instrumentation;
     // Position-independent, as a simulation must be for a checkpoint to tell pointers from data.
     bool is_movable;
+    bool describes_types; // in debug information, where a checkpoint finds the fields of a struct
 } Compiler;
 
 // The flag for compiling timed code or a Verilated model: `usual`, unless HWKIT_OPT chooses one.

@@ -169,24 +169,6 @@ static bool link_program(const Build *build, const char *directory)
     return false;
 }
 
-// hwkit_fields of <hwkit/hw_design.h>. The model level takes any C that gcc does, so what libclang
-// makes of the sources is no reason to refuse them.
-static void add_field_lists(Build *build, const char *directory)
-{
-    g_autoptr(Diags) ignored = diags_new();
-    g_autoptr(GPtrArray) lists = sources_list_fields(&build->options->source, ignored);
-    g_autoptr(GString) text = g_string_new("const char *const *const hwkit_fields[] = {\n");
-    FOR_EACH (char *, list, lists) {
-        g_string_append(text, "    (const char *const[]){");
-        for (char **item = list; *item; item++)
-            g_string_append_printf(text, "%s, ", c_string(*item));
-        g_string_append(text, "0},\n");
-    }
-    g_string_append(text, "    0};\n");
-    g_ptr_array_add(build->objects,
-                    compiler_compile_generated(&build->compiler, text->str, directory));
-}
-
 static bool build_program(const char *directory, void *data)
 {
     Build *build = data;
@@ -202,8 +184,6 @@ static bool build_program(const char *directory, void *data)
     bool compiled = compile_units(build);
     if (jobs)
         level_jobs_finish(jobs);
-    if (compiled && build->uses_checkpoints)
-        add_field_lists(build, directory);
     return compiled && build->diags->error_count == 0 && link_program(build, directory);
 }
 
@@ -236,7 +216,6 @@ static CacheKey *request_key(const Build *build)
     cache_key_add(key, settings);
     cache_key_add(key, top);
     cache_key_add(key, plan->shows_signals ? "signals" : NULL);
-    cache_key_add(key, build->uses_checkpoints ? "fields" : NULL);
     cache_key_add(key, options_name_instances(options) ? "members apart" : NULL);
     cache_key_add_all(key, (const char *const *)options->source.include_dirs);
     cache_key_add_all(key, (const char *const *)options->source.defines);
@@ -326,8 +305,9 @@ char *testbench_build(const Options *options, BuildPlan plan, Diags *diags)
                    "--checkpoint and --restore need a testbench that calls sim_new");
         return NULL;
     }
-    build.uses_checkpoints =
-        engine_options_use_checkpoints(&options->engine) ||
+    build.compiler.describes_types =
+        engine_options_use_checkpoints(&options->engine) || g_getenv("HWKIT_CHECKPOINT") ||
+        g_getenv("HWKIT_RESTORE") ||
         any_unit_matches(&build, "\\bsim_(checkpoint(_at)?|restore)\\s*\\((?!Simulation\\b)", 0);
     // The memory sanitizer would take whatever the runtime writes for uninitialized.
     if (plan.variant == VARIANT_UNINITIALIZED && any_unit_matches(&build, "\\bsim_new\\b", 0))

@@ -83,8 +83,10 @@ static char *make_extracted(const Job *job)
     g_autoptr(TempDir) headers = temp_dir_new();
     FOR_EACH (KernelFile, header, job->kernel->headers)
         file_put(headers, header->name, header->text);
-    Compiler clang = {true, "-O1", job->build->compiler.instrumentation,
-                      job->build->compiler.is_movable};
+    Compiler clang = {.is_clang = true,
+                      .optimisation = "-O1",
+                      .instrumentation = job->build->compiler.instrumentation,
+                      .is_movable = job->build->compiler.is_movable};
     g_autofree char *object = compiler_compile_generated(&clang, job->text, headers);
     g_autoptr(CacheKey) key = cache_key_new();
     cache_key_add(key, object);

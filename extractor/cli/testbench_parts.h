@@ -16,7 +16,6 @@ typedef struct {
     GPtrArray *maps;    // of RtlMap, with it; the last names no block
     Hardware *hardware; // NULL at the model level
     GPtrArray *objects; // paths to link
-    bool uses_checkpoints;
 } Build;
 
 // The kernel, if the hardware is a plain function.

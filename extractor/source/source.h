@@ -38,8 +38,5 @@ Sources *sources_read(const SourceRequest *request, Diags *diags);
 // The same for blocks that will never be compiled: each Kernel has only its names and ports, and
 // its C may be any C. A plain function's shared globals and pragmas are not found.
 Sources *sources_describe(const SourceRequest *request, Diags *diags);
-// For each component, a NULL-terminated list: its type's name, and then the name and type of each
-// of its fields. Those that cannot be read are left out.
-GPtrArray *sources_list_fields(const SourceRequest *request, Diags *diags);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)

@@ -373,7 +373,7 @@ static void end_run(Shadow *shadow)
         hw_registers_publish(&instance->registers, end->cycle);
     else
         compare_outputs(shadow, end);
-    shadow->running = false;
+    shadow->running = instance->mark.has_copy = false;
 }
 
 static uint64_t words_replayed(const Shadow *shadow)
@@ -400,6 +400,8 @@ static void follow(Simulation *sim, void *arg)
 {
     (void)sim;
     Shadow *shadow = arg;
+    if (shadow->instance->free_running)
+        hw_mark_watch_waits(shadow->instance);
     if (shadow->instance->opaque && shadow->instance->free_running)
         follow_words(shadow);
     for (;;) {

@@ -5,7 +5,9 @@
 
 const char *hw_shadow_obstacle(const Shadow *shadow)
 {
-    const HwInstance *instance = shadow->instance;
+    HwInstance *instance = shadow->instance;
+    if (hw_mark_is_overwritten(instance))
+        return HW_WRITTEN_IN_FIRING;
     bool is_behind = shadow->running ? !shadow->is_marked
                                      : instance->master_count && !hw_log_is_empty(&shadow->begins);
     if (!is_behind && !shadow->exit_run)

@@ -1,4 +1,6 @@
 // What all targets share, and the host as a source of bursts.
+#include "hw/burst.h"
+
 #include "hw/world.h"
 
 #include <inttypes.h>
@@ -27,24 +29,45 @@ void hw_burst_fail(const HwTarget *target, const HwBurst *burst, const char *for
     sim_dealloc(message);
 }
 
-typedef struct {
-    HwBurst burst;
-    const HwTarget *target;
-    SimProcess *caller;
-    bool is_answered;
-} HostBurst;
-
 static void wake_host(HwBurst *burst)
 {
-    HostBurst *host = (HostBurst *)burst;
+    HwHostBurst *host = (HwHostBurst *)burst;
     host->is_answered = true;
     sim_wake(host->caller);
 }
 
 static void describe_host(const void *subject, FILE *out)
 {
-    const HostBurst *host = subject;
+    const HwHostBurst *host = subject;
     fprintf(out, "for %s to answer at 0x%" PRIx64, host->target->obj.name, host->burst.address);
+}
+
+void hw_host_burst_init(HwHostBurst *host, HwTarget *target, bool is_write, uint64_t address,
+                        void *data, uint64_t size)
+{
+    SimProcess *caller = hw_engine_self(target->obj.sim);
+    SimTime now = sim_now(target->obj.sim);
+    *host = (HwHostBurst){.burst = {.is_write = is_write,
+                                    .address = address,
+                                    .size = size,
+                                    .data = data,
+                                    .port = sim_process_name(caller),
+                                    .issued = now,
+                                    .first = now,
+                                    .last = now,
+                                    .answered = wake_host},
+                          .target = target,
+                          .caller = caller};
+}
+
+void hw_host_burst_run(HwHostBurst *host, const char *where)
+{
+    Simulation *sim = host->target->obj.sim;
+    if (!host->is_answered)
+        host->target->access(host->target, &host->burst);
+    while (!host->is_answered)
+        sim_block(sim, describe_host, host, where);
+    sim_wait_until(sim, hw_later(host->burst.last, sim_now(sim)));
 }
 
 void host_target_access(HwTarget *target, bool is_write, uint64_t address, void *data,
@@ -59,20 +82,7 @@ void host_target_access(HwTarget *target, bool is_write, uint64_t address, void 
     if (!caller || !size)
         return;
     hw_engine_leave_safety(sim);
-    SimTime now = sim_now(sim);
-    HostBurst host = {.burst = {.is_write = is_write,
-                                .address = address,
-                                .size = size,
-                                .data = data,
-                                .port = sim_process_name(caller),
-                                .issued = now,
-                                .first = now,
-                                .last = now,
-                                .answered = wake_host},
-                      .target = target,
-                      .caller = caller};
-    target->access(target, &host.burst);
-    while (!host.is_answered)
-        sim_block(sim, describe_host, &host, where);
-    sim_wait_until(sim, hw_later(host.burst.last, sim_now(sim)));
+    HwHostBurst host;
+    hw_host_burst_init(&host, target, is_write, address, data, size);
+    hw_host_burst_run(&host, where);
 }

@@ -4,8 +4,6 @@
 #include "hw/wire.h"
 #include "sim/archive.h"
 
-#pragma weak hwkit_fields
-
 const char *hw_component_drain(SimObj *obj)
 {
     HwInstance *instance = ((HwComponent *)obj)->instance;
@@ -36,26 +34,6 @@ static void require_table(const HwInstance *instance, SimArchive *archive)
             sim_archive_require(archive, "a port", "%s, kind %d.%d, %zu bytes at %zu", entry->name,
                                 entry->kind - HW_ENTRY_IN, entry->mode, entry->size,
                                 entry->offset - sizeof(HwComponent));
-}
-
-static const char *const *fields_of(const HwType *type)
-{
-    for (const char *const *const *list = hwkit_fields; list && *list; list++)
-        if (strcmp(**list, type->name) == 0)
-            return *list + 1;
-    return NULL;
-}
-
-// The struct is saved as bytes, which mean the same only to the same fields. C cannot list those,
-// so this takes both programs to have been told.
-static void require_fields(const HwType *type, SimArchive *archive)
-{
-    const char *const *fields = fields_of(type);
-    if (!fields || !sim_archive_enter(archive, "fields", true))
-        return;
-    for (; *fields; fields++)
-        sim_archive_require(archive, "a field", "%s", *fields);
-    sim__archive_leave_all_read(archive);
 }
 
 static void archive_control(HwControl *control, SimArchive *archive)
@@ -125,7 +103,9 @@ const char *hw_component_archive_struct(HwInstance *instance, SimArchive *archiv
     bool is_loading = sim_archive_loading(archive);
     const char *obstacle = is_loading ? NULL : gather(instance);
     set_handles(instance, NULL);
-    sim_archive_struct(archive, "struct", component + 1, size);
+    sim__archive_memory(
+        archive, "struct", component + 1, size,
+        sim__archive_layout(archive, "struct", instance->type->fields, sizeof *component));
     if (is_loading)
         set_handles(instance, before);
     else
@@ -158,9 +138,9 @@ void hw_component_checkpoint(SimObj *obj, SimArchive *archive)
     HwInstance *instance = ((HwComponent *)obj)->instance;
     const HwLevelCheckpoint *level = instance->level->checkpoint;
     require_table(instance, archive);
-    require_fields(instance->type, archive);
     const char *obstacle = hw_component_archive_struct(instance, archive, level->gather);
     archive_interfaces(instance, archive);
+    hw_mark_checkpoint_repeats(instance, archive);
     if (level->exact(instance, archive) || sim_archive_failed(archive) ||
         !sim_archive_loading(archive))
         return;

@@ -168,6 +168,7 @@ static void run(SimObj *obj)
 {
     HwInstance *instance = ((HwComponent *)obj)->instance;
     instance->process = instance->kernel_process = obj->process;
+    obj->process->resumable.keeps_time = true;
     // Prefetching finds the instance through this, even if it only ever sleeps.
     process_note_wait(obj->process, hw_instance_describe, instance, NULL);
     instance->level->run(instance);

@@ -144,7 +144,10 @@ static void grant(Simulation *sim, void *arg)
     const SimClock *clock = sim_obj_clock(&crossbar->target.obj);
     SimTime period = sim_clock_period(clock);
     SimTime now = sim_now(sim);
+    if (!lane->waiting && !(lane->arriving.first && lane->arriving.first->first < now))
+        return; // only a damaged checkpoint asks for that
     HwBurst *burst = choose(lane, now);
+    burst->can_be_sent_again = false;
     if (lane->waiting > CROWD)
         prefetch_turns(lane);
     count_grant(lane, burst, now);
@@ -210,12 +213,29 @@ HwTarget *hw_crossbar_decode(const HwCrossbar *crossbar, uint64_t address)
 
 // ---- Checkpoints ----
 
+static bool can_be_sent_again(const HwBurstQueue *queue)
+{
+    for (const HwBurst *burst = queue->first; burst; burst = burst->next)
+        if (!burst->can_be_sent_again)
+            return false;
+    return true;
+}
+
+// Bursts of one source keep their order when they are sent again, but sources would lose their
+// turns.
+static bool is_drained(const Lane *lane)
+{
+    return can_be_sent_again(&lane->arriving) &&
+           (!lane->waiting ||
+            (lane->waiting == 1 && can_be_sent_again(&lane->sources[lane->first_turn].bursts)));
+}
+
 static const char *drain(SimObj *obj)
 {
     const HwRanges *map = &((HwCrossbar *)obj)->map;
     for (size_t i = 0; i < map->count; i++)
         for (const Lane *lanes = map->items[i].owner, *lane = lanes; lane < lanes + 2; lane++)
-            if (lane->waiting || lane->arriving.first)
+            if (!is_drained(lane))
                 return "has a burst waiting";
     return NULL;
 }
@@ -266,6 +286,22 @@ static const char *map_fault(const HwCrossbar *crossbar, const HwRange *range,
     return leads_back(target, crossbar, range->first, range->last) ? "it leads back there" : NULL;
 }
 
+// Of two grants at one edge, the one that was asked for first reaches the target first. So they are
+// not shuffled, and a checkpoint saves their order.
+static SimEvent *grant_event(Lane *lane, const HwCrossbar *crossbar, const HwRange *range)
+{
+    const SimObj *obj = &crossbar->target.obj;
+    char *description = sim_format(obj->sim, "%s: a grant at 0x%" PRIx64, obj->name, range->first);
+    SimEvent *event = description ? sim_event_new(obj->sim, description, grant, lane) : NULL;
+    sim_dealloc(description);
+    if (event) {
+        sim_event_set_daemon(event, true);
+        sim_event_set_priority(event, HW_PRIORITY_GRANT);
+        hw_engine_keep_order(event);
+    }
+    return event;
+}
+
 void hw_crossbar_map(HwCrossbar *crossbar, uint64_t base, uint64_t size, HwTarget *target)
 {
     Simulation *sim = crossbar->target.obj.sim;
@@ -280,14 +316,10 @@ void hw_crossbar_map(HwCrossbar *crossbar, uint64_t base, uint64_t size, HwTarge
     if (!lanes)
         return;
     for (Lane *lane = lanes; lane < lanes + 2; lane++)
-        *lane = (Lane){.crossbar = crossbar,
-                       .target = target,
-                       .event = hw_daemon_event(sim, "a grant", grant, lane, HW_PRIORITY_GRANT)};
+        *lane = (Lane){
+            .crossbar = crossbar, .target = target, .event = grant_event(lane, crossbar, &range)};
     if (!lanes[0].event || !lanes[1].event)
         return;
-    // Of two grants at one edge, the one that was asked for first reaches the target first.
-    hw_engine_keep_order(lanes[0].event);
-    hw_engine_keep_order(lanes[1].event);
     hw_ranges_add(&crossbar->map, sim, range);
 }
 

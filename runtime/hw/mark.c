@@ -1,4 +1,5 @@
 #include "hw/checkpoint.h"
+#include "hw/world.h"
 
 // Unless a checkpoint is expected, a large state is copied no more than these allow.
 enum { BYTES_PER_FIRING = 256, MOST_DEBT = 16 << 20 };
@@ -48,6 +49,7 @@ static void note_mark(HwInstance *instance, uint64_t cycle, HwMarkKind kind)
     mark->ends = instance->timed.ends;
     mark->accesses = instance->accesses;
     mark->has_copy = mark->has_inputs = mark->awaits_capture = false;
+    mark->since = (HwSinceMark){.ends = mark->ends};
 }
 
 static void copy_state(HwInstance *instance)
@@ -137,6 +139,75 @@ void hw_mark_keep_inputs(HwInstance *instance, const unsigned char *packed)
         memmove(mark->inputs, packed, instance->registers.inputs.size);
 }
 
+// ---- Since the mark ----
+
+// The host may have written a window since.
+static void refresh_windows(const HwInstance *instance, unsigned char *copy)
+{
+    const HwRegisterFile *file = &instance->registers;
+    const unsigned char *live = instance->timed.state;
+    for (const HwField *field = file->fields; field < file->fields + file->count; field++)
+        if (field->is_window && instance->mark.accesses != instance->accesses)
+            memcpy(copy + (field->kernel_side - live), field->kernel_side, field->map.size);
+}
+
+// A quick mark leaves this to be cleared when it is needed.
+static HwSinceMark *since_mark(HwMark *mark)
+{
+    if (mark->since.ends != mark->ends)
+        mark->since = (HwSinceMark){.ends = mark->ends};
+    return &mark->since;
+}
+
+bool hw_mark_is_overwritten(HwInstance *instance)
+{
+    HwMark *mark = &instance->mark;
+    if (!mark->has_copy)
+        return false;
+    if (since_mark(mark)->is_written || !mark->has_left)
+        return mark->since.is_written;
+    size_t first = sizeof(HwComponent);
+    refresh_windows(instance, mark->as_left);
+    return memcmp(mark->as_left + first, instance->component + 1, instance->type->size - first) !=
+           0;
+}
+
+// Only with the struct as the kernel left it can others' writes be told from its own.
+static void on_switch(void *arg, bool is_leaving)
+{
+    HwInstance *instance = arg;
+    HwMark *mark = &instance->mark;
+    if (!is_leaving) {
+        since_mark(mark)->is_written = hw_mark_is_overwritten(instance);
+        mark->has_left = false;
+        return;
+    }
+    bool is_spent =
+        instance->level_kind == HW_LEVEL_MODEL && mark->words != hw_instance_words(instance);
+    if (!mark->as_left && mark->has_copy)
+        mark->as_left = sim_alloc(instance->sim, instance->type->size);
+    mark->has_left = mark->as_left && mark->has_copy && !is_spent;
+    if (mark->has_left)
+        memcpy(mark->as_left, instance->component, instance->type->size);
+}
+
+static bool is_repeat(void *arg)
+{
+    HwMark *mark = &((HwInstance *)arg)->mark;
+    since_mark(mark)->counted++;
+    if (!mark->repeats)
+        return false;
+    mark->repeats--;
+    return true;
+}
+
+void hw_mark_watch_waits(HwInstance *instance)
+{
+    static const Rewind rewind = {on_switch, is_repeat};
+    instance->mark.has_left = false;
+    sim__may_be_rewound(instance->sim, &rewind, instance);
+}
+
 // ---- Going back ----
 
 bool hw_firings_hold_no_words(HwInstance *instance)
@@ -164,8 +235,12 @@ const char *hw_mark_obstacle(HwInstance *instance)
     bool is_recent = (mark->has_copy || timed->light_mark) && !has_moved &&
                      (timed->ends == mark->ends || instance->dozing);
     if (mark->kind > HW_MARK_RESET && is_recent &&
-        (mark->kind != HW_MARK_IN_FLIGHT || instance->dozing || hw_firings_hold_no_words(instance)))
-        return NULL;
+        (mark->kind != HW_MARK_IN_FLIGHT || instance->dozing ||
+         hw_firings_hold_no_words(instance))) {
+        bool is_lost = instance->level_kind == HW_LEVEL_MODEL && hw_mark_is_overwritten(instance);
+        timed->wants_mark |= is_lost;
+        return is_lost ? HW_WRITTEN_IN_FIRING : NULL;
+    }
     timed->wants_mark = true;
     return mark->debt < MOST_DEBT ? HW_IN_FIRING
                                   : HW_IN_FIRING ", or began to wait before a checkpoint was "
@@ -177,11 +252,8 @@ void hw_mark_recall(const HwInstance *instance, unsigned char *to)
     const HwMark *mark = &instance->mark;
     const unsigned char *live = instance->timed.state;
     size_t first = first_byte(instance);
-    // The host may have written a window since.
-    const HwRegisterFile *file = &instance->registers;
-    for (const HwField *field = file->fields; field < file->fields + file->count; field++)
-        if (field->is_window && mark->has_copy && mark->accesses != instance->accesses)
-            memcpy(mark->copy + (field->kernel_side - live), field->kernel_side, field->map.size);
+    if (mark->has_copy)
+        refresh_windows(instance, mark->copy);
     memmove(to + first, (mark->has_copy ? mark->copy : live) + first,
             hw_instance_state_size(instance) - first);
 }
@@ -217,4 +289,15 @@ void hw_mark_checkpoint(HwInstance *instance, SimArchive *archive)
     mark->kind = is_reset ? HW_MARK_RESET : HW_MARK_NONE;
     mark->words = hw_instance_words(instance);
     mark->replays_inputs = has_inputs && mark->inputs;
+}
+
+void hw_mark_checkpoint_repeats(HwInstance *instance, SimArchive *archive)
+{
+    HwMark *mark = &instance->mark;
+    uint64_t repeats = mark->repeats + (mark->has_copy ? since_mark(mark)->counted : 0);
+    SIM_ARCHIVE_AS(archive, "repeats", repeats);
+    bool runs_c = instance->level_kind == HW_LEVEL_MODEL ||
+                  (instance->level_kind == HW_LEVEL_RTL && instance->world->settings.cosim);
+    if (sim_archive_loading(archive) && runs_c)
+        mark->repeats = repeats;
 }

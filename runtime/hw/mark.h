@@ -5,6 +5,13 @@
 
 typedef struct HwInstance HwInstance;
 
+// What has happened to the user's kernel since one mark, which going back to it cannot undo.
+typedef struct {
+    uint64_t ends;    // of that mark
+    bool is_written;  // other code has changed the struct while the kernel waited
+    uint64_t counted; // things outside the simulation: see sim__is_repeat
+} HwSinceMark;
+
 typedef struct {
     HwMarkKind kind;
     bool has_copy;
@@ -19,11 +26,17 @@ typedef struct {
 
     // While draining: the words moved when last seen to change, and the firings begun by then.
     uint64_t seen_words, seen_begins;
+
+    HwSinceMark since;
+    unsigned char *as_left; // the component when its kernel began to wait
+    bool has_left;
+    uint64_t repeats; // restored: how many of the things to be counted next have been already
 } HwMark;
 
 // Why something cannot be saved, or cannot go to another level.
 #define HW_IN_LAUNCH "is in the middle of a launch"
 #define HW_IN_FIRING "is in the middle of a firing"
+#define HW_WRITTEN_IN_FIRING "has had its struct written directly in the middle of a firing"
 #define HW_FIRINGS_IN_FLIGHT "a firing that had begun had changed its state"
 
 // The kernel is to start from its reset in `cycle`.
@@ -35,6 +48,11 @@ bool hw_mark_prepare_quick(HwInstance *instance);
 bool hw_mark_shadow(HwInstance *instance);
 // Notes the first capture after the mark.
 void hw_mark_keep_inputs(HwInstance *instance, const unsigned char *packed);
+
+// For the process that runs a free-running kernel's C, before its first firing.
+void hw_mark_watch_waits(HwInstance *instance);
+// Whether going back to the mark would lose what other code has written into the struct.
+bool hw_mark_is_overwritten(HwInstance *instance);
 
 // Why a model or timed kernel cannot be taken back to its mark, or NULL.
 const char *hw_mark_obstacle(HwInstance *instance);
@@ -50,3 +68,5 @@ uint64_t hw_instance_wake_cycle(const HwInstance *instance);
 
 // Saves or loads the cycle and the inputs to go on with.
 void hw_mark_checkpoint(HwInstance *instance, SimArchive *archive);
+// The part that all levels share.
+void hw_mark_checkpoint_repeats(HwInstance *instance, SimArchive *archive);

@@ -84,6 +84,7 @@ static void run_firings(HwInstance *instance)
 {
     HwTimed *timed = &instance->timed;
     Watch watch = {.snapshot = instance->level_state, .words = hw_instance_words(instance)};
+    hw_mark_watch_waits(instance);
     bool marks_quickly = hw_mark_prepare_quick(instance);
     for (;;) {
         uint64_t begin = instance->cycle;

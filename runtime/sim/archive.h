@@ -1,6 +1,8 @@
 // A checkpoint's file: a header, then a tree of named fields. docs/checkpoints.md has the format.
 #pragma once
 
+#include "type_layout.h"
+
 #include <hwkit/sim_checkpoint.h>
 
 enum { ARCHIVE_VERSION = 1, ARCHIVE_MAX_DEPTH = 32 };
@@ -34,6 +36,7 @@ struct SimArchive {
     unsigned depth;
     bool failed;
     Crc32 crc;
+    TypeLayouts layouts;
     // Saving.
     FILE *out;
     uint64_t length;
@@ -67,7 +70,19 @@ void sim__archive_offer_again(SimArchive *archive, const char *name);
 // Whether something of this name in the open group has been loaded.
 bool sim__archive_has_read(const SimArchive *archive, const char *name);
 
+// ---- archive_layout.c ----
+
+// Saves the type of what is archived next, under `name`; or refuses a file that may have another.
+// NULL if the run has failed.
+const TypeLayout *sim__archive_layout(SimArchive *archive, const char *name, const SimType *type,
+                                      size_t skipped);
+// The same for the items of all stores.
+void sim__archive_item_types(SimArchive *archive);
+
 // ---- archive_pointers.c ----
 
 // Notes which program this is.
 void sim__archive_image(SimArchive *archive);
+// sim_archive_struct, once the type has been seen to. `layout` may be NULL.
+void sim__archive_memory(SimArchive *archive, const char *name, void *bytes, size_t size,
+                         const TypeLayout *layout);

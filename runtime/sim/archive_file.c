@@ -84,6 +84,7 @@ void sim__archive_free(SimArchive *archive)
 {
     if (!archive)
         return;
+    sim__layouts_free(&archive->layouts);
     sim_dealloc(archive->file);
     sim_dealloc(archive->records);
     sim_dealloc(archive);

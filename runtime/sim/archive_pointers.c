@@ -1,6 +1,6 @@
-// Saves memory of unknown type without restoring a stale address. C cannot say which words are
-// pointers, so one counts as such if it is aligned and something is mapped where it points. In a
-// position-independent program all of that lies far above the numbers that data usually holds.
+// Saves a user's memory without restoring a stale address. A word counts as a pointer if something
+// is mapped where it points, and either its type says so, or it is aligned and lies far above the
+// numbers that data usually holds. All addresses do in a position-independent program.
 #include "archive.h"
 #include "simulation.h"
 
@@ -11,7 +11,7 @@
 
 extern char __executable_start, end; // NOLINT(bugprone-reserved-identifier): the linker's
 
-static const uint64_t LOWEST_ADDRESS = UINT64_C(1) << 40, ADDRESS_LIMIT = UINT64_C(1) << 48;
+static const uint64_t HIGH_ADDRESS = UINT64_C(1) << 40, ADDRESS_LIMIT = UINT64_C(1) << 48;
 
 typedef enum { POINTS_WITHIN, POINTS_INTO_PROGRAM, POINTS_ELSEWHERE } Target;
 
@@ -71,7 +71,7 @@ static uint64_t word_at(const unsigned char *bytes, size_t offset)
 
 static bool is_in_range(uint64_t word)
 {
-    return word >= LOWEST_ADDRESS && word < ADDRESS_LIMIT;
+    return (word >= HIGH_ADDRESS || word >= (uintptr_t)&__executable_start) && word < ADDRESS_LIMIT;
 }
 
 static size_t first_aligned(const void *bytes)
@@ -100,6 +100,8 @@ void sim__note_first_pointers(Simulation *sim, const void *bytes, size_t size)
 
 static bool has_moved(const Simulation *sim, const unsigned char *bytes, size_t offset)
 {
+    if (first_aligned(bytes + offset) != 0) // nothing was noted of it
+        return true;
     const struct FirstPointers *first = sim->checkpoints.first_pointers;
     while (first && first->memory != bytes)
         first = first->next;
@@ -126,12 +128,29 @@ static Pointer describe(const unsigned char *bytes, size_t size, size_t offset)
     return (Pointer){offset, POINTS_ELSEWHERE, 0};
 }
 
-static void save(SimArchive *archive, unsigned char *bytes, size_t size)
+static bool is_pointer(SimArchive *archive, const TypeLayout *layout, const unsigned char *bytes,
+                       size_t offset)
+{
+    uint64_t word = word_at(bytes, offset);
+    if (!is_in_range(word))
+        return false;
+    bool is_aligned = first_aligned(bytes + offset) == 0;
+    if ((is_aligned && word >= HIGH_ADDRESS) ||
+        (layout && sim__layout_has_pointer_at(layout, offset)))
+        return is_address(word);
+    if (is_aligned && !(layout && *layout->text) && is_address(word))
+        sim_archive_refuse(archive,
+                           "byte %zu may hold a pointer or a number\n"
+                           "  hint: build a position-independent program, with -fpie -pie",
+                           offset);
+    return false;
+}
+
+static void save(SimArchive *archive, unsigned char *bytes, size_t size, const TypeLayout *layout)
 {
     sim_archive_bytes(archive, "bytes", bytes, size);
-    for (size_t offset = first_aligned(bytes); offset + sizeof(void *) <= size;
-         offset += sizeof(void *)) {
-        if (!is_address(word_at(bytes, offset)))
+    for (size_t offset = 0; offset + sizeof(void *) <= size; offset++) {
+        if (!is_pointer(archive, layout, bytes, offset))
             continue;
         Pointer pointer = describe(bytes, size, offset);
         SIM_ARCHIVE_AS(
@@ -180,10 +199,20 @@ static void load(SimArchive *archive, unsigned char *bytes, size_t size)
     sim_dealloc(loaded);
 }
 
-void sim_archive_struct(SimArchive *archive, const char *name, void *bytes, size_t size)
+void sim__archive_memory(SimArchive *archive, const char *name, void *bytes, size_t size,
+                         const TypeLayout *layout)
 {
     if (!sim_archive_group(archive, name))
         return;
-    (sim_archive_loading(archive) ? load : save)(archive, bytes, size);
+    if (sim_archive_loading(archive))
+        load(archive, bytes, size);
+    else
+        save(archive, bytes, size, layout);
     sim_archive_leave(archive);
+}
+
+void sim_archive_struct_as(SimArchive *archive, const char *name, void *bytes, size_t size,
+                           const SimType *type)
+{
+    sim__archive_memory(archive, name, bytes, size, sim__archive_layout(archive, name, type, 0));
 }

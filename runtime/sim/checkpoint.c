@@ -6,6 +6,8 @@
 #include "simulation.h"
 #include "stats.h"
 
+#pragma weak sim__overflows_checkpoint
+
 static void archive_simulation(Simulation *sim, SimArchive *archive)
 {
     if (!sim_archive_group(archive, "simulation"))
@@ -17,8 +19,7 @@ static void archive_simulation(Simulation *sim, SimArchive *archive)
     SIM_ARCHIVE(archive, sim, events_run);
     Shuffle shuffle = sim->shuffle;
     SIM_ARCHIVE_AS(archive, "shuffle", shuffle.random);
-    if (sim_archive_has(archive, "shuffle_seed"))
-        SIM_ARCHIVE_AS(archive, "shuffle_seed", shuffle.seed);
+    SIM_ARCHIVE_AS(archive, "shuffle_seed", shuffle.seed);
     if (shuffle.seed == sim->shuffle.seed) // another seed asks for another order
         sim->shuffle = shuffle;
     sim__archive_image(archive);
@@ -65,6 +66,8 @@ static void archive_state(Simulation *sim, SimArchive *archive)
     archive_simulation(sim, archive);
     archive_objects(sim, archive);
     archive_statistics(sim, archive);
+    if (sim__overflows_checkpoint)
+        sim__overflows_checkpoint(archive);
 }
 
 void sim__checkpoint_save(Simulation *sim, const char *path)
@@ -121,12 +124,13 @@ typedef struct {
     SimObj obj;
     void *state;
     size_t size;
+    const SimType *type;
 } Kept;
 
 static void archive_kept(SimObj *obj, SimArchive *archive)
 {
     const Kept *kept = (Kept *)obj;
-    sim_archive_struct(archive, "state", kept->state, kept->size);
+    sim_archive_struct_as(archive, "state", kept->state, kept->size, kept->type);
 }
 
 static void note_kept(SimObj *obj)
@@ -134,7 +138,7 @@ static void note_kept(SimObj *obj)
     sim__note_first_pointers(obj->sim, ((Kept *)obj)->state, ((Kept *)obj)->size);
 }
 
-void sim_keep(Simulation *sim, const char *name, void *state, size_t size)
+void sim_keep_as(Simulation *sim, const char *name, void *state, size_t size, const SimType *type)
 {
     static const SimObjOps ops = {
         .type = "SimKept", .init_state = note_kept, .checkpoint = archive_kept};
@@ -143,5 +147,6 @@ void sim_keep(Simulation *sim, const char *name, void *state, size_t size)
         return;
     kept->state = state;
     kept->size = size;
+    kept->type = type;
     sim->checkpoints.expected = true;
 }

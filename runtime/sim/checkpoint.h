@@ -15,20 +15,31 @@ typedef enum {
     STAND_FINISHED,
 } Stand;
 
+// For a process that is saved as it was at an earlier point, and so repeats what it has done since.
+typedef struct {
+    void (*on_switch)(void *arg, bool is_leaving);
+    bool (*is_repeat)(void *arg); // answers sim__is_repeat
+} Rewind;
+
 typedef struct {
     uint8_t stand;       // a Stand, up to STAND_IN_DRAIN
     bool needs_no_point; // its object's `drain` hook speaks for it
+    bool keeps_time;     // its object sees to when it wakes, which another level may change
     bool is_initial;     // it was spawned outside the run, as a restoring program will do again
     uint64_t number;     // in the order spawned
     uint64_t wait_number;
     uint64_t stage; // calls of sim_stage so far
     void *state;
     size_t state_size;
+    const SimType *state_type;
+    const Rewind *rewind;
+    void *rewind_arg;
 } Resumable;
 
 typedef struct {
     // All that are not freed, in the order made; and the initial processes that have returned.
     Link events, stores, resources, finished;
+    Link stats_schedules; // that processes and callbacks have asked for
     uint64_t spawned, safe_waits;
     bool expected; // one may be wanted, so it is worth some time to be ready for it
     struct FirstPointers *first_pointers;
@@ -54,6 +65,17 @@ typedef struct {
 void sim__checkpoints_init(Simulation *sim);
 // A run begins or goes on, with all objects past pre_sim.
 void sim__checkpoints_begin_run(Simulation *sim);
+// sim_checkpoint, or with no path sim_drain; and sim_checkpoint_at.
+bool sim__drain(Simulation *sim, const char *path);
+void sim__checkpoint_at(Simulation *sim, SimTime time, const char *path);
+// Begins a SIM_SAFE_WAIT without the safe point before it, for the library's own processes.
+void sim__stand_in_wait(Simulation *sim);
+
+// Gives the running process these hooks, unless the run has nothing to do with checkpoints.
+void sim__may_be_rewound(Simulation *sim, const Rewind *rewind, void *arg);
+// Ask once for each thing that is counted outside the simulation: whether the running code only
+// does again what it did before the checkpoint.
+bool sim__is_repeat(void);
 
 // ---- archive_pointers.c ----
 
@@ -82,3 +104,11 @@ void sim__agenda_load(Simulation *sim, SimArchive *archive);
 
 void sim__stores_checkpoint(Simulation *sim, SimArchive *archive);
 void sim__resources_checkpoint(Simulation *sim, SimArchive *archive);
+
+// ---- stats_dump.c ----
+
+void sim__stats_schedules_checkpoint(Simulation *sim, SimArchive *archive);
+
+// ---- data/overflows.c, which only a program with fixed-point arithmetic links ----
+
+void sim__overflows_checkpoint(SimArchive *archive);

@@ -111,6 +111,7 @@ static void archive_channels(Simulation *sim, SimArchive *archive)
     sim__stores_checkpoint(sim, archive);
     sim__resources_checkpoint(sim, archive);
     sim__exits_checkpoint(sim, archive);
+    sim__stats_schedules_checkpoint(sim, archive);
 }
 
 // ---- Saving ----
@@ -130,8 +131,11 @@ static void save_process(SimArchive *archive, SimProcess *process, const Places 
     uint8_t stand = process->done                        ? STAND_FINISHED
                     : process->entry.kind == ENTRY_START ? STAND_UNSTARTED
                                                          : resumable->stand;
-    bool is_wanted =
-        process->done || !resumable->needs_no_point || resumable->stand != STAND_UNSAFE;
+    Place place = place_of(pending, &process->entry);
+    bool starts_afresh =
+        !process->done && resumable->needs_no_point && resumable->stand == STAND_UNSAFE;
+    bool is_asleep = place.time != SIM_NEVER && place.time > archive->sim->queue.now;
+    bool is_wanted = !starts_afresh || (is_asleep && !resumable->keeps_time);
     if (!sim_archive_enter(archive, sim_process_name(process), is_wanted))
         return;
     bool has_state = resumable->state;
@@ -140,14 +144,16 @@ static void save_process(SimArchive *archive, SimProcess *process, const Places 
     // A stage that ends with sim_checkpoint is finished.
     uint64_t stage = resumable->stage + (resumable->stage && stand == STAND_IN_DRAIN);
     SIM_ARCHIVE_AS(archive, "stage", stage);
+    if (stand == STAND_UNSAFE)
+        archive_place(archive, &place);
     if (stand == STAND_IN_WAIT) {
-        Place place = place_of(pending, &process->entry);
         place.wait_number = resumable->wait_number;
         place.edge = process->awaits_edge ? *(const uint64_t *)process->plain_waiter.item : 0;
         archive_wait(archive, &place);
     }
     if (has_state && !process->done)
-        sim_archive_struct(archive, "state", resumable->state, resumable->state_size);
+        sim_archive_struct_as(archive, "state", resumable->state, resumable->state_size,
+                              resumable->state_type);
     sim_archive_leave(archive);
 }
 
@@ -227,16 +233,22 @@ static void run_alone(Simulation *sim, SimProcess *process)
         sim->stop_after_events = limit;
 }
 
+// The same, and it can be looked at even if it returns.
+static void start_alone(SimProcess *process)
+{
+    bool detached = process->detached;
+    process->detached = false;
+    run_alone(process->sim, process);
+    process->detached = detached;
+}
+
 static void run_to_safe_point(SimArchive *archive, SimProcess *process, Stand stand, bool has_state)
 {
     Simulation *sim = process->sim;
-    bool detached = process->detached;
-    process->detached = false; // so that it can be looked at if it returns
     sim->checkpoints.resuming = process;
     sim->checkpoints.resuming_at = stand;
-    run_alone(sim, process);
+    start_alone(process);
     sim->checkpoints.resuming = NULL;
-    process->detached = detached;
     if (sim_failed(sim))
         return;
     if (process->resumable.stand != STAND_AT_POINT && stand != STAND_IN_DRAIN)
@@ -244,6 +256,24 @@ static void run_to_safe_point(SimArchive *archive, SimProcess *process, Stand st
                            process->done ? "returns" : "blocks");
     else if (has_state && !process->resumable.state)
         sim_archive_refuse(archive, "the process has state there, and does not call SIM_RESUME");
+}
+
+// An object's process was asleep outside a safe wait. Starting afresh is right only if that brings
+// it to the same sleep.
+static void start_afresh(SimArchive *archive, SimProcess *process, Places *places)
+{
+    Place place = {.entry = &process->entry, .time = SIM_NEVER};
+    archive_place(archive, &place);
+    if (sim_archive_failed(archive))
+        return;
+    start_alone(process);
+    if (queue_holds(&process->entry) && process->entry.time == place.time)
+        places_add(places, place);
+    else
+        sim_archive_refuse(archive,
+                           "its process was asleep until %s, and is not after starting afresh\n"
+                           "  hint: put the wait in SIM_SAFE_WAIT, or save the time that it ends",
+                           sim_time_text(place.time).text);
 }
 
 // Gives whether it had finished.
@@ -262,7 +292,9 @@ static bool load_process(SimArchive *archive, SimProcess *process, Places *place
     Place place = {.entry = &process->entry, .time = sim->queue.now};
     if (stand == STAND_IN_WAIT)
         archive_wait(archive, &place);
-    if (stand == STAND_UNSTARTED || sim_archive_failed(archive))
+    if (stand == STAND_UNSAFE)
+        start_afresh(archive, process, places);
+    if (stand == STAND_UNSAFE || stand == STAND_UNSTARTED || sim_archive_failed(archive))
         return false;
     if (stand != STAND_IN_DRAIN || has_state || *stage)
         run_to_safe_point(archive, process, stand, has_state);

@@ -185,9 +185,9 @@ static void look_ahead(Simulation *sim, void *arg)
     fall_due(sim, sim->queue.now + 1);
 }
 
-void sim_checkpoint_at(Simulation *sim, SimTime time, const char *path)
+void sim__checkpoint_at(Simulation *sim, SimTime time, const char *path)
 {
-    if (!request_new(sim, path ? path : "", time))
+    if (!request_new(sim, path, time))
         return;
     if (time > sim->queue.now)
         sim__observe(sim, time - 1, 0, look_ahead, NULL);
@@ -244,7 +244,7 @@ static void drain_from_main(Simulation *sim, const char *path)
         sim__checkpoint_save(sim, path);
 }
 
-static bool drain(Simulation *sim, const char *path)
+bool sim__drain(Simulation *sim, const char *path)
 {
     if (sim_failed(sim))
         return false;
@@ -259,12 +259,7 @@ static bool drain(Simulation *sim, const char *path)
 
 bool sim_drain(Simulation *sim)
 {
-    return drain(sim, NULL);
-}
-
-bool sim_checkpoint(Simulation *sim, const char *path)
-{
-    return drain(sim, path ? path : "");
+    return sim__drain(sim, NULL);
 }
 
 // ---- Safe points ----
@@ -310,15 +305,21 @@ bool sim_stage(Simulation *sim)
     return true;
 }
 
+void sim__stand_in_wait(Simulation *sim)
+{
+    SimProcess *self = sim->current;
+    if (sim->checkpoints.resuming == self)
+        sim_safe_point(sim);
+    self->resumable.stand = STAND_IN_WAIT;
+    self->resumable.wait_number = ++sim->checkpoints.safe_waits;
+    self->describe = NULL;
+}
+
 Simulation *sim_safe_wait_begin(Simulation *sim)
 {
     sim_safe_point(sim);
-    SimProcess *self = sim->current;
-    if (self) {
-        self->resumable.stand = STAND_IN_WAIT;
-        self->resumable.wait_number = ++sim->checkpoints.safe_waits;
-        self->describe = NULL;
-    }
+    if (sim->current)
+        sim__stand_in_wait(sim);
     return sim;
 }
 
@@ -332,7 +333,7 @@ void sim_safe_wait_end(Simulation **sim)
         sim_wait(*sim, 0);
 }
 
-bool sim_resume(Simulation *sim, void *state, size_t size)
+bool sim_resume_as(Simulation *sim, void *state, size_t size, const SimType *type)
 {
     Checkpoints *checkpoints = &sim->checkpoints;
     SimProcess *self = sim->current;
@@ -343,15 +344,40 @@ bool sim_resume(Simulation *sim, void *state, size_t size)
     checkpoints->expected = true;
     self->resumable.state = state;
     self->resumable.state_size = size;
+    self->resumable.state_type = type;
     if (checkpoints->resuming != self) {
         sim__note_first_pointers(sim, state, size);
         return false;
     }
-    sim_archive_struct(checkpoints->archive, "state", state, size);
+    sim_archive_struct_as(checkpoints->archive, "state", state, size, type);
     if ((checkpoints->resuming_at == STAND_IN_DRAIN && !checkpoints->resuming_stage) ||
         sim_failed(sim))
         sim_safe_point(sim);
     return true;
+}
+
+// ---- Processes that go back ----
+
+extern const bool sim__checkpoint_access __attribute__((weak));
+
+void sim__may_be_rewound(Simulation *sim, const Rewind *rewind, void *arg)
+{
+    if (!&sim__checkpoint_access && !sim->checkpoints.watch && !sim_restored(sim))
+        return;
+    SimProcess *self = sim->current;
+    self->resumable.rewind = rewind;
+    self->resumable.rewind_arg = arg;
+    self->stack_floor = UINTPTR_MAX; // only the careful path looks for hooks
+}
+
+bool sim__is_repeat(void)
+{
+    const SimProcess *process = sim__running_process();
+    if (!process)
+        return false;
+    const Resumable *resumable = &process->resumable;
+    return process->sim->checkpoints.resuming == process ||
+           (resumable->rewind && resumable->rewind->is_repeat(resumable->rewind_arg));
 }
 
 // ---- The run ----
@@ -359,8 +385,10 @@ bool sim_resume(Simulation *sim, void *state, size_t size)
 void sim__checkpoints_init(Simulation *sim)
 {
     Checkpoints *checkpoints = &sim->checkpoints;
-    Link *lists[] = {&checkpoints->events,   &checkpoints->stores,   &checkpoints->resources,
-                     &checkpoints->finished, &checkpoints->requests, &checkpoints->due_requests};
+    Link *lists[] = {&checkpoints->events,         &checkpoints->stores,
+                     &checkpoints->resources,      &checkpoints->finished,
+                     &checkpoints->requests,       &checkpoints->due_requests,
+                     &checkpoints->stats_schedules};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         list_init(lists[i]);
 }

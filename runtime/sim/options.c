@@ -143,8 +143,8 @@ void sim__options_open(Simulation *sim)
     if (sim->checkpoints.path && sim->checkpoints.path == setting_text("HWKIT_RESTORE"))
         sim->checkpoints.path = own_path(sim, sim->checkpoints.path);
     if (setting_text("HWKIT_CHECKPOINT"))
-        sim_checkpoint_at(sim, time_option(sim, "HWKIT_CHECKPOINT_AT", 0),
-                          own_path(sim, setting_text("HWKIT_CHECKPOINT")));
+        sim__checkpoint_at(sim, time_option(sim, "HWKIT_CHECKPOINT_AT", 0),
+                           own_path(sim, setting_text("HWKIT_CHECKPOINT")));
 }
 
 void sim__options_instantiated(Simulation *sim)

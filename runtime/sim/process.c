@@ -119,7 +119,12 @@ NOINLINE static bool suspend_in_general(Simulation *sim, SimProcess *self)
         prefetch_due_stacks(sim);
     if (!careful || entry == &self->entry)
         return switch_to(sim, self, entry);
+    const Resumable *resumable = &self->resumable;
+    if (resumable->rewind)
+        resumable->rewind->on_switch(resumable->rewind_arg, true);
     announced_switch(sim, &self->stack_pointer, hand_over(sim, entry));
+    if (resumable->rewind)
+        resumable->rewind->on_switch(resumable->rewind_arg, false);
     return true;
 }
 

@@ -178,31 +178,69 @@ void sim__stats_undo_from(Simulation *sim, SimTime time)
     }
 }
 
+typedef struct {
+    Link link; // among the checkpoints' `stats_schedules`, or else to itself
+    unsigned actions;
+    SimTime time, period; // `time` is the next, or an earlier one of its series
+} Schedule;
+
 static void act(Simulation *sim, void *arg)
 {
-    unsigned actions = *(const unsigned *)arg;
+    Schedule *schedule = arg;
     sim__stats_complete(sim);
-    prepare_undo(sim, actions & SIM_STATS_RESET);
-    if (actions & SIM_STATS_DUMP)
+    prepare_undo(sim, schedule->actions & SIM_STATS_RESET);
+    if (schedule->actions & SIM_STATS_DUMP)
         sim__stats_dump(sim);
-    if (actions & SIM_STATS_RESET)
+    if (schedule->actions & SIM_STATS_RESET)
         sim__stats_reset(sim);
+    schedule->time = time_after(sim, schedule->period);
+    if (!schedule->period) {
+        list_remove(&schedule->link);
+        sim_dealloc(schedule);
+    }
 }
 
-void sim_stats_schedule(Simulation *sim, unsigned actions, SimTime time, SimTime period)
+static void add_schedule(Simulation *sim, Schedule wanted, bool is_saved)
 {
-    if (time < sim_now(sim) && !period) {
+    if (wanted.time < sim_now(sim) && !wanted.period) {
         sim_fail(sim, "statistics cannot be scheduled for %s, which is in the past",
-                 sim_time_text(time).text);
+                 sim_time_text(wanted.time).text);
         return;
     }
-    unsigned *kept = sim_alloc(sim, sizeof *kept);
-    if (!kept)
+    Schedule *schedule = sim_alloc(sim, sizeof *schedule);
+    if (!schedule)
         return;
-    *kept = actions;
+    *schedule = wanted;
+    list_init(&schedule->link);
+    if (is_saved)
+        list_append(&sim->checkpoints.stats_schedules, &schedule->link);
     sim->stats_scheduled = true;
-    sim__observe(sim, time, period, act, kept);
+    sim__observe(sim, wanted.time, wanted.period, act, schedule);
     sim__observations_skip_past(sim);
+}
+
+// As with exit events, a restoring program asks again for those of main and of the hooks.
+void sim_stats_schedule(Simulation *sim, unsigned actions, SimTime time, SimTime period)
+{
+    if (!sim->checkpoints.resuming)
+        add_schedule(sim, (Schedule){.actions = actions, .time = time, .period = period},
+                     sim->phase == RUN_RUNNING && !sim->is_preparing);
+}
+
+void sim__stats_schedules_checkpoint(Simulation *sim, SimArchive *archive)
+{
+    const Link *list = &sim->checkpoints.stats_schedules;
+    bool is_loading = sim_archive_loading(archive);
+    for (Link *link = list->next; sim_archive_enter(archive, "dump", link != list);
+         link = link->next) {
+        Schedule schedule = is_loading ? (Schedule){0} : *CONTAINER_OF(link, Schedule, link);
+        SIM_ARCHIVE(archive, &schedule, actions);
+        SIM_ARCHIVE(archive, &schedule, time);
+        SIM_ARCHIVE(archive, &schedule, period);
+        if (is_loading && !sim_archive_failed(archive))
+            add_schedule(sim, schedule, true);
+        sim_archive_leave(archive);
+    }
 }
 
 void sim__stats_close(Simulation *sim)

@@ -166,12 +166,12 @@ size_t sim_store_capacity(const SimStore *store)
     return store->capacity;
 }
 
-bool sim_store_try_put(SimStore *store, const void *item)
+bool sim_store_put_now(SimStore *store, const void *item)
 {
     return store->count < store->capacity && put_any_size(store, item);
 }
 
-bool sim_store_try_get(SimStore *store, void *item)
+bool sim_store_get_now(SimStore *store, void *item)
 {
     return store->count > 0 && get_any_size(store, item);
 }
@@ -203,12 +203,12 @@ static void archive_store(SimArchive *archive, SimStore *store)
     char *cursor = store->head;
     for (size_t i = 0; sim_archive_enter(archive, "item", i < count); i++) {
         if (!sim_archive_loading(archive))
-            sim_archive_struct(archive, "value", advance(store, &cursor, size), size);
+            sim__archive_memory(archive, "value", advance(store, &cursor, size), size, NULL);
         else if (store->count == store->capacity)
             sim_archive_refuse(archive, "the store holds more than its capacity");
         else if (store->count < store->room || grow(store))
-            sim_archive_struct(archive, "value",
-                               memset(advance(store, &store->tail, size), 0, size), size);
+            sim__archive_memory(archive, "value",
+                                memset(advance(store, &store->tail, size), 0, size), size, NULL);
         store->count += sim_archive_loading(archive) && !sim_archive_failed(archive);
         sim_archive_leave(archive);
     }
@@ -219,12 +219,16 @@ void sim__stores_checkpoint(Simulation *sim, SimArchive *archive)
     if (!sim_archive_group(archive, "stores"))
         return;
     const Link *stores = &sim->checkpoints.stores;
+    bool has_items = false;
     for (Link *link = stores->next; link != stores; link = link->next) {
         SimStore *store = CONTAINER_OF(link, SimStore, link);
         if (sim_archive_enter(archive, store_name(store), true)) {
             archive_store(archive, store);
+            has_items |= store->count > 0;
             sim_archive_leave(archive);
         }
     }
     sim__archive_leave_all_read(archive);
+    if (has_items)
+        sim__archive_item_types(archive);
 }

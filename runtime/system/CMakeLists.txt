@@ -11,7 +11,7 @@ add_library(hwkit_system STATIC ${sources})
 add_library(hwkit::system ALIAS hwkit_system)
 set_target_properties(hwkit_system PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME system)
 target_include_directories(hwkit_system PRIVATE .. ${HWKIT_LIBELF_INCLUDE})
-target_compile_definitions(hwkit_system PRIVATE _GNU_SOURCE)
+target_compile_definitions(hwkit_system PRIVATE _GNU_SOURCE HWKIT_RUNTIME)
 target_compile_options(hwkit_system PRIVATE -fno-semantic-interposition)
 target_link_libraries(hwkit_system PUBLIC hwkit
                       PRIVATE $<BUILD_INTERFACE:${HWKIT_LIBELF}> $<INSTALL_INTERFACE:elf>)

@@ -1,11 +1,10 @@
 // A system's memory and ROMs, and how harts, loaders and debuggers reach them.
 #include "hw/memory.h"
 #include "sim/list.h"
+#include "system/cpu/hart.h"
 #include "system/system.h"
 
 #include <inttypes.h>
-
-enum { DRAIN_PATIENCE = 1000 }; // accesses
 
 _Static_assert((int)HW_GUEST_PAGE == (int)HW_PAGE_BYTES, "harts use the memory's pages directly");
 
@@ -44,24 +43,6 @@ static unsigned char *find_page(HwAddressSpace *space, uint64_t address, HwAcces
     return hw_pages_touch(&memory->pages, address);
 }
 
-// A drain needs a moment at which no hart is in an access, and busy harts may never leave one. Then
-// each waits after its access, until the edge after the last has ended.
-static void make_way_for_drain(HwSystem *system, HwHart *hart)
-{
-    HwHartTraffic *traffic = &system->traffic;
-    Simulation *sim = system->obj.sim;
-    if (sim_draining(sim) && ++traffic->unbroken > DRAIN_PATIENCE &&
-        hw_hart_state(hart) == HW_HART_RUNNING)
-        traffic->is_parked[hw_hart_id(hart)] = true;
-    SimTime until =
-        traffic->in_flight ? SIM_NEVER : sim_clock_edge_after(system->clock, sim_now(sim));
-    for (unsigned i = 0; i < system->options.harts; i++) {
-        if (traffic->is_parked[i] && hw_hart_state(system->harts[i]) != HW_HART_HALTED)
-            hw_hart_suspend(system->harts[i], until, "for the other harts to drain");
-        traffic->is_parked[i] &= traffic->in_flight > 0;
-    }
-}
-
 static bool cross_bus(HwAddressSpace *space, HwHart *hart, bool is_write, uint64_t address,
                       void *data, unsigned size)
 {
@@ -70,20 +51,14 @@ static bool cross_bus(HwAddressSpace *space, HwHart *hart, bool is_write, uint64
     if (!target || target != hw_crossbar_decode(system->bus, address + size - 1) ||
         (is_write && hw_system_is_shadow_rom(system, address)))
         return false;
-    HwHartTraffic *traffic = &system->traffic;
-    if (traffic->in_flight++ == 0 && sim_now(system->obj.sim) > traffic->last_end)
-        traffic->unbroken = 0;
-    host_target_access(HW_TARGET(system->bus), is_write, address, data, size, NULL);
-    traffic->in_flight--;
-    traffic->last_end = sim_now(system->obj.sim);
-    if (traffic->unbroken || sim_draining(system->obj.sim))
-        make_way_for_drain(system, hart);
+    hw__hart_use_bus(hart, HW_TARGET(system->bus), is_write, address, data, size);
     return true;
 }
 
 bool hw_system_map_memory(HwSystem *system)
 {
-    system->space = (HwAddressSpace){.page = find_page, .access = cross_bus};
+    system->space =
+        (HwAddressSpace){.page = find_page, .access = cross_bus, .only_translates = true};
     system->bus = hw_crossbar_new(system->obj.sim, sim_obj_path(&system->obj, "bus"), system->clock,
                                   system->options.bus);
     if (system->bus)

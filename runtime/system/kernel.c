@@ -184,7 +184,8 @@ HwWorkload *hw_kernel_new(HwSystem *system, const HwElf *elf, HwProgramOptions o
     kernel->to_host = hw_elf_find_symbol(elf, "tohost");
     kernel->from_host = hw_elf_find_symbol(elf, "fromhost");
     kernel->stack_guard = hw_elf_find_symbol(elf, "__stack_guard");
-    kernel->space = (HwAddressSpace){.page = find_page, .access = watch_access};
+    kernel->space =
+        (HwAddressSpace){.page = find_page, .access = watch_access, .only_translates = true};
     for (unsigned i = 0; i < hw_system_hart_count(system); i++)
         hw_hart_set_space(hw_system_hart(system, i), &kernel->space);
     return make_boot_info(kernel, options.arguments) ? &kernel->workload : NULL;

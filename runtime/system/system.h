@@ -14,14 +14,6 @@ typedef struct HwOwnedElf {
     struct HwOwnedElf *next;
 } HwOwnedElf;
 
-// The harts' accesses to the bus, as far as a drain cares.
-typedef struct {
-    unsigned in_flight;
-    SimTime last_end;
-    unsigned unbroken; // how many have ended during a drain, with no moment free of them
-    bool is_parked[HW_MAX_HARTS];
-} HwHartTraffic;
-
 struct HwSystem {
     SimObj obj;
     const SimClock *clock;
@@ -39,7 +31,6 @@ struct HwSystem {
     HwMemory *memory;
     HwRanges memories; // the main one and the ROMs apart from it; each is owned by its HwMemory
     HwAddressSpace space;
-    HwHartTraffic traffic;
 
     HwUart *uart;
     HwClint *clint;

@@ -1,15 +1,14 @@
 hwkit_unit_test(checkpoint hwkit engine.c files.c hardware.c main.c)
 if(TARGET test_checkpoint)
   target_compile_definitions(test_checkpoint PRIVATE _GNU_SOURCE
-                             FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/version1.checkpoint")
+                             FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/version1/engine.checkpoint")
   set_property(TEST unit.checkpoint APPEND PROPERTY LABELS checkpoint)
 endif()
 
 function(resume_test name source levels)
-  add_test(NAME checkpoint.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/resume.sh
-                                           $<TARGET_FILE:hwkit_cli> ${levels} ${source})
-  set_tests_properties(checkpoint.${name} PROPERTIES LABELS checkpoint ENVIRONMENT
-                       "HWKIT_CACHE=${PROJECT_BINARY_DIR}/cache;${ARGN}")
+  hwkit_script_test(checkpoint.${name} resume ${levels} ${source})
+  set_tests_properties(checkpoint.${name} PROPERTIES LABELS checkpoint)
+  set_property(TEST checkpoint.${name} APPEND PROPERTY ENVIRONMENT ${ARGN})
 endfunction()
 
 # The testbenches of the three examples have no safe points, so designs/examples.c drives those.
@@ -25,6 +24,10 @@ foreach(name examples storage network pipelines)
 endforeach()
 resume_test(eager ${CMAKE_CURRENT_SOURCE_DIR}/designs/eager.c "model timed rtl cosim" EXACT_ONLY=1 STOPS=2)
 
-add_test(NAME checkpoint.command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:hwkit_cli>)
-set_tests_properties(checkpoint.command PROPERTIES LABELS checkpoint ENVIRONMENT
-                     HWKIT_CACHE=${PROJECT_BINARY_DIR}/cache)
+hwkit_script_test(checkpoint.command command)
+hwkit_script_test(checkpoint.version1 version1)
+set_tests_properties(checkpoint.command checkpoint.version1 PROPERTIES LABELS checkpoint)
+if(NOT HWKIT_SANITIZE) # it links the library by hand
+  hwkit_script_test(checkpoint.edits edits $<TARGET_FILE:hwkit>)
+  set_tests_properties(checkpoint.edits PROPERTIES LABELS checkpoint)
+endif()

@@ -1,6 +1,7 @@
 // Processes, events, stores and objects, stopped at every time and compared with an unbroken run.
 #include "support.h"
 
+#include <hwkit/fixed.h>
 #include <string.h>
 
 enum { WORKERS = 3, JOBS = 12 };
@@ -151,6 +152,8 @@ static void a_file_of_version_1_still_opens(void **state)
 {
     (void)state;
     assert_int_equal(resume_shop(FIXTURE), unbroken_shop());
+    assert_int_equal(fx_overflow_total(), 1);
+    fx_overflow_clear();
 }
 
 // ---- A process that saves for itself ----
@@ -418,6 +421,78 @@ static void a_drained_object_keeps_its_sleep_and_its_late_statistic(void **state
     }
 }
 
+static void beat_unsafely(SimObj *obj)
+{
+    for (;;)
+        sim_wait(obj->sim, 10);
+}
+
+static void beat_by_the_clock(SimObj *obj)
+{
+    while (sim_now(obj->sim) < 50)
+        sim_wait_until(obj->sim, sim_now(obj->sim) / 10 * 10 + 10);
+}
+
+static Simulation *restore_in_sleep(const SimObjOps *ops)
+{
+    Simulation *sim = quiet_sim();
+    SIM_OBJ_NEW(Heart, sim, "heart", ops);
+    sim_run_until(sim, 25);
+    assert_true(sim_checkpoint(sim, SAVED));
+    sim_free(sim);
+
+    sim = quiet_sim();
+    SIM_OBJ_NEW(Heart, sim, "heart", ops);
+    assert_true(sim_restore(sim, SAVED));
+    sim_run_until(sim, 100);
+    return sim;
+}
+
+static void a_process_that_starts_afresh_must_come_to_the_same_sleep(void **state)
+{
+    (void)state;
+    static const SimObjOps unsafe = {.run_proc = beat_unsafely, .drain = always_ready},
+                           timely = {.run_proc = beat_by_the_clock, .drain = always_ready};
+    expect_refusal(restore_in_sleep(&unsafe), 2, "heart: its process was asleep until 30 ps");
+    Simulation *sim = restore_in_sleep(&timely);
+    assert_int_equal(sim_status(sim), 0);
+    sim_free(sim);
+}
+
+// ---- Scheduled resets ----
+
+static void count_between_resets(Simulation *sim, void *arg)
+{
+    if (sim_stage(sim)) {
+        sim_stats_schedule(sim, SIM_STATS_RESET, 5, 0);
+        sim_stats_schedule(sim, SIM_STATS_RESET, 15, 50);
+    }
+    for (int i = 0; i < 10; i++) {
+        if (!sim_stage(sim))
+            continue;
+        SIM_SAFE_WAIT(sim, sim_wait(sim, 10));
+        ++*(uint64_t *)arg;
+    }
+}
+
+static void a_reset_that_a_process_has_scheduled_still_comes(void **state)
+{
+    (void)state;
+    for (int restores = 0; restores < 2; restores++) {
+        uint64_t count = 0;
+        Simulation *sim = quiet_sim();
+        sim_stat_scalar(sim_root(sim), "count", "Count", "Since the last reset", &count);
+        sim_spawn(sim, "counter", count_between_resets, &count);
+        if (restores)
+            assert_true(sim_restore(sim, SAVED));
+        else
+            sim_checkpoint_at(sim, 35, SAVED);
+        assert_int_equal(sim_run(sim), 0);
+        assert_int_equal(count, 4);
+        sim_free(sim);
+    }
+}
+
 int run_engine_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -432,6 +507,8 @@ int run_engine_tests(void)
         cmocka_unit_test(pointers_are_never_stale),
         cmocka_unit_test(a_pointer_that_has_moved_is_refused),
         cmocka_unit_test(a_drained_object_keeps_its_sleep_and_its_late_statistic),
+        cmocka_unit_test(a_process_that_starts_afresh_must_come_to_the_same_sleep),
+        cmocka_unit_test(a_reset_that_a_process_has_scheduled_still_comes),
     };
     return cmocka_run_group_tests_name("engine", tests, NULL, NULL);
 }

@@ -224,6 +224,25 @@ static void test_a_restored_process_goes_on_alike(void **state)
               .message = "open/gone"});
 }
 
+static void test_files_that_the_saving_run_went_on_to_change_are_refused(void **state)
+{
+    (void)state;
+    write_file("open/journal", "start");
+    write_file("open/total", "1");
+    run((Run){.name = "bookkeeping", .save_to = "saved", .save_at = SIM_MS});
+    run((Run){.name = "bookkeeping",
+              .restore_from = "saved",
+              .status = 2,
+              .message = "open/journal has changed"});
+    write_file("open/journal", "start");
+    run((Run){.name = "bookkeeping",
+              .restore_from = "saved",
+              .status = 2,
+              .message = "open/total has changed"});
+    write_file("open/total", "1");
+    run((Run){.name = "bookkeeping", .restore_from = "saved"});
+}
+
 static void test_a_driver_is_restored_while_it_waits(void **state)
 {
     (void)state;
@@ -244,6 +263,7 @@ int main(void)
         IN_NEW_FOLDER(test_an_unknown_call_is_reported_once),
         IN_NEW_FOLDER(test_faults_say_where),
         IN_NEW_FOLDER(test_a_restored_process_goes_on_alike),
+        IN_NEW_FOLDER(test_files_that_the_saving_run_went_on_to_change_are_refused),
         IN_NEW_FOLDER(test_a_driver_is_restored_while_it_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

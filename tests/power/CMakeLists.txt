@@ -21,7 +21,7 @@ set_tests_properties(power.too_fast PROPERTIES PASS_REGULAR_EXPRESSION
 
 # What a power-off loses depends on the level's timing, so each level is restored only at itself.
 foreach(level model timed rtl)
-  add_test(NAME power.checkpoint.${level} COMMAND ${PROJECT_SOURCE_DIR}/tests/checkpoint/resume.sh
-           $<TARGET_FILE:hwkit_cli> ${level} ${CMAKE_CURRENT_SOURCE_DIR}/naps.c)
-  set_tests_properties(power.checkpoint.${level} PROPERTIES LABELS checkpoint ENVIRONMENT STOPS=6)
+  hwkit_script_test(power.checkpoint.${level} ../checkpoint/resume ${level} ${CMAKE_CURRENT_SOURCE_DIR}/naps.c)
+  set_tests_properties(power.checkpoint.${level} PROPERTIES LABELS checkpoint)
+  set_property(TEST power.checkpoint.${level} APPEND PROPERTY ENVIRONMENT STOPS=6)
 endforeach()

@@ -155,5 +155,26 @@ checkpoint)
     expect 2 run --harts 3 --restore saved faults.elf
     has err program
     ;;
+checkpoint_on_a_busy_bus)
+    bare contending
+    for harts in 2 7; do
+        run=(run --harts $harts --memory-mode timing --memory-latency 75ns)
+        expect 0 "${run[@]}" --stats whole.txt contending.elf
+        mv out whole
+        for time in 300us 375.005us 401.01us 530us; do
+            expect 0 "${run[@]}" --checkpoint saved --checkpoint-at $time --stats saving.txt contending.elf
+            cmp whole out
+            diff <(simulated whole.txt) <(simulated saving.txt)
+            cat saved >>all_saved
+            expect 0 "${run[@]}" --restore saved --stats restored.txt contending.elf
+            cmp whole out
+            diff <(simulated whole.txt) <(simulated restored.txt)
+        done
+        has all_saved is_answered # some access was under way
+        rm all_saved
+        expect 0 run --harts $harts --restore saved contending.elf
+        has out "^$((harts * 3000)) additions"
+    done
+    ;;
 *) exit 2 ;;
 esac

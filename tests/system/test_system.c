@@ -133,7 +133,8 @@ TEST(drains_although_some_hart_is_always_in_an_access)
     sim_run_until(test_sim, SIM_US);
     hw_system_set_memory_mode(system, HW_MEMORY_ATOMIC);
     assert_clean_run();
-    assert_in_range(hw_memory_counts(hw_system_memory(system)).writes, 1000, 1200);
+    assert_in_range(hw_memory_counts(hw_system_memory(system)).writes, 80,
+                    96); // those of the first 1 us
     for (unsigned i = 0; i < hw_system_hart_count(system); i++)
         assert_in_range(hw_hart_reg(hw_system_hart(system, i), HW_REG_A0), 0, 2);
 }

@@ -29,12 +29,14 @@ typedef struct {
     {                                                                                  \
         typedef Type hw_self_;                                                         \
         HW_CHECK_BASE_(Type);                                                          \
+        SIM_DECLARE_TYPE_(fields, (Type *)0);                                          \
         static const HwEntry entries[] = {__VA_ARGS__};                                \
         static const HwType type = {.name = #Type,                                     \
                                     .size = sizeof(Type),                              \
                                     .alignment = _Alignof(Type),                       \
                                     .entries = entries,                                \
                                     .entry_count = sizeof entries / sizeof entries[0], \
+                                    .fields = &fields,                                 \
                                     .where = SIM_HERE};                                \
         return &type;                                                                  \
     }                                                                                  \
@@ -148,6 +150,7 @@ typedef struct {
     size_t size, alignment;
     const HwEntry *entries;
     size_t entry_count;
+    const SimType *fields;
     const char *where;
     void (*assemble)(HwComponent *whole, bool joining); // a composite has this, and no entries
 } HwType;

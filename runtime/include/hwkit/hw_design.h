@@ -189,10 +189,6 @@ extern const struct HwLevel hw_rtl_level;
 // Defined by the glue, and ended by NULL. A testbench without it has only the model level.
 extern const HwDesign *const hwkit_designs[];
 
-// Defined by `hwkit` in a testbench that uses checkpoints. Each list has a component's type and
-// then a text for each field. NULL ends a list, and the lists.
-extern const char *const *const hwkit_fields[];
-
 #ifdef __cplusplus
 }
 #endif

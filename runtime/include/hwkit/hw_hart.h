@@ -23,6 +23,9 @@ struct HwAddressSpace {
     // as the access takes. False makes it an access fault.
     bool (*access)(HwAddressSpace *space, HwHart *hart, bool is_write, uint64_t address, void *data,
                    unsigned size);
+    // `access` changes nothing before it passes the access on to the system's space, once. A
+    // checkpoint may then be taken during one.
+    bool only_translates;
 };
 
 // ---- Traps ----

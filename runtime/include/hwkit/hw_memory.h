@@ -83,7 +83,8 @@ typedef struct HwBurst {
     const char *port;      // "dma.mem", or a host's process
     const SimClock *clock; // the port's; NULL for a host
     SimTime issued;
-    unsigned source; // tells the ports apart; 0 for hosts
+    unsigned source;        // tells the ports apart; 0 for hosts
+    bool can_be_sent_again; // a hart's, until its first grant: a checkpoint need not wait for it
 
     // When it arrives, which may lie ahead. The target moves both on, to the times of a read's
     // first and last word or of a write's response.

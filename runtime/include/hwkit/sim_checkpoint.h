@@ -3,9 +3,13 @@
 // Stacks are not saved, so a checkpoint waits until the simulation is *drained*: every object says
 // that it is ready, and every process is at a safe point. Draining only watches, and holds nothing
 // back. The restoring program builds the same design, and its processes start from their tops.
+//
+// What is saved of yours is restored only into the same type. For another program to take a struct,
+// both must be compiled with -g, as `hwkit`, the CMake target and pkg-config see to.
 #pragma once
 
 #include <hwkit/sim_object.h>
+#include <hwkit/sim_type.h>
 
 // ---- Saving and restoring ----
 
@@ -34,7 +38,7 @@ bool sim_draining(const Simulation *sim);
 // In a process, before its first safe point: names the variable that holds all that it needs to go
 // on. In a restored run this fills the variable in, and gives true.
 #define SIM_RESUME(sim, variable) sim_resume(sim, &(variable), sizeof(variable))
-bool sim_resume(Simulation *sim, void *state, size_t size);
+#define sim_resume(sim, state, size) sim_resume_as(sim, state, size, SIM_TYPE_AT_(state))
 
 // The process may be saved here. Once restored it must get back here without blocking.
 void sim_safe_point(Simulation *sim);
@@ -57,12 +61,12 @@ bool sim_stage(Simulation *sim);
 
 // In main, before sim_restore: has a variable saved and restored under a name.
 #define SIM_KEEP(sim, variable) sim_keep(sim, #variable, &(variable), sizeof(variable))
-void sim_keep(Simulation *sim, const char *name, void *state, size_t size);
+#define sim_keep(sim, name, state, size) sim_keep_as(sim, name, state, size, SIM_TYPE_AT_(state))
 
 // ---- An object's `checkpoint` hook ----
 //
 // It lists the object's state once, by name. Each call writes its value when saving, and fills it
-// in when loading. If the file lacks a field, or has another size, the run fails, and from then on
+// in when loading. If the file lacks a field, or has another type, the run fails, and from then on
 // the calls change nothing.
 
 bool sim_archive_loading(const SimArchive *archive);
@@ -75,14 +79,17 @@ bool sim_archive_loading(const SimArchive *archive);
             __builtin_classify_type(value) != __builtin_classify_type((void *)0) ||           \
                 !__builtin_types_compatible_p(__typeof__(value), __typeof__((void)0, value)), \
             "a pointer cannot be saved");                                                     \
+        SIM_ARCHIVE_TYPE_(archive, name, value);                                              \
         _Generic(&(value), bool *: sim_archive_bools, default: sim_archive_bytes)(            \
             archive, name, &(value), sizeof(value));                                          \
     })
+// Bytes in a format that you keep to: only their number is checked.
 void sim_archive_bytes(SimArchive *archive, const char *name, void *bytes, size_t size);
-// The same for memory that may hold pointers. One into the memory itself, or into an unchanged
-// program, moves with its target. Any other keeps what the restoring program has put in its place,
-// and if that is no address, the checkpoint is refused.
-void sim_archive_struct(SimArchive *archive, const char *name, void *bytes, size_t size);
+// Memory of the type that `bytes` points to, which may hold pointers. One into the memory itself,
+// or into an unchanged program, moves with its target. Any other keeps what the restoring program
+// has put in its place, and if that is no address, the checkpoint is refused.
+#define sim_archive_struct(archive, name, bytes, size) \
+    sim_archive_struct_as(archive, name, bytes, size, SIM_TYPE_AT_(bytes))
 // Bytes whose number varies. When loading, `*bytes` points into the file until the hook returns.
 void sim_archive_view(SimArchive *archive, const char *name, const void **bytes, size_t *size);
 
@@ -109,6 +116,18 @@ void sim_event_set_transient(SimEvent *event);
 
 // ---- What the macros expand to ----
 
+#ifdef HWKIT_RUNTIME // whose own types are fixed by the format's version
+#define SIM_ARCHIVE_TYPE_(archive, name, value) (void)0
+#else
+#define SIM_ARCHIVE_TYPE_(archive, name, value) \
+    sim_archive_type(archive, name, SIM_TYPE_AT_(&(value)))
+#endif
+
+bool sim_resume_as(Simulation *sim, void *state, size_t size, const SimType *type);
+void sim_keep_as(Simulation *sim, const char *name, void *state, size_t size, const SimType *type);
+void sim_archive_struct_as(SimArchive *archive, const char *name, void *bytes, size_t size,
+                           const SimType *type);
+void sim_archive_type(SimArchive *archive, const char *name, const SimType *type);
 Simulation *sim_safe_wait_begin(Simulation *sim);
 void sim_safe_wait_end(Simulation **sim);
 void sim_archive_bools(SimArchive *archive, const char *name, void *bools, size_t count);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <hwkit/sim_process.h>
+#include <hwkit/sim_type.h>
 
 // A first-in-first-out queue of items, which are copied in and out.
 typedef struct SimStore SimStore;
@@ -18,13 +19,19 @@ size_t sim_store_count(const SimStore *store);
 size_t sim_store_capacity(const SimStore *store);
 
 // `item` points to item_size bytes. Put blocks while the store is full, and get while it is empty.
-#define sim_store_put(store, item) ((void)sim_store_put_from(store, item, SIM_NEVER, SIM_HERE))
-#define sim_store_get(store, item) ((void)sim_store_get_from(store, item, SIM_NEVER, SIM_HERE))
-#define sim_store_put_for(store, item, timeout) sim_store_put_from(store, item, timeout, SIM_HERE)
-#define sim_store_get_for(store, item, timeout) sim_store_get_from(store, item, timeout, SIM_HERE)
-bool sim_store_try_put(SimStore *store, const void *item);
-bool sim_store_try_get(SimStore *store, void *item);
+#define sim_store_put(store, item) ((void)sim_store_put_for(store, item, SIM_NEVER))
+#define sim_store_get(store, item) ((void)sim_store_get_for(store, item, SIM_NEVER))
+#define sim_store_put_for(store, item, timeout) \
+    (SIM_STORE_USE_(store, item), sim_store_put_from(store, item, timeout, SIM_HERE))
+#define sim_store_get_for(store, item, timeout) \
+    (SIM_STORE_USE_(store, item), sim_store_get_from(store, item, timeout, SIM_HERE))
+#define sim_store_try_put(store, ...) \
+    (SIM_STORE_USE_(store, (__VA_ARGS__)), sim_store_put_now(store, __VA_ARGS__))
+#define sim_store_try_get(store, ...) \
+    (SIM_STORE_USE_(store, (__VA_ARGS__)), sim_store_get_now(store, __VA_ARGS__))
 
+bool sim_store_put_now(SimStore *store, const void *item);
+bool sim_store_get_now(SimStore *store, void *item);
 bool sim_store_put_from(SimStore *store, const void *item, SimTime timeout, const char *where);
 bool sim_store_get_from(SimStore *store, void *item, SimTime timeout, const char *where);
 

@@ -95,6 +95,7 @@ bool hw__hart_finish(HwHart *hart, const Op *unfinished)
     // Its trace may be gone by the end.
     Op op = *unfinished;
     uint64_t next_pc = unfinished[1].pc;
+    hart->bus.is_first = true;
     if (!execute(hart, &op))
         return false;
     if (op.operation == OP_mret)

@@ -5,6 +5,8 @@
 // something that others can see. So a run is the same however it is cut up by events.
 #include "system/cpu/hart.h"
 
+#include "sim/process.h"
+
 #include <hwkit/hw_platform.h>
 
 #include <inttypes.h>
@@ -107,6 +109,16 @@ static void run_slice(HwHart *hart)
     hart->activity = AWAITING_EDGE;
 }
 
+// Its interrupts and breakpoints had been looked at before the checkpoint.
+static void resume_instruction(HwHart *hart)
+{
+    hart->has_settled = true;
+    hart->activity = EXECUTING;
+    run_instructions(hart, 1);
+    hart->activity = AWAITING_EDGE;
+    hart->bus.is_restored = false;
+}
+
 // ---- Waiting ----
 
 static void describe_wait(const void *subject, FILE *out)
@@ -150,6 +162,9 @@ static void hart_run(SimObj *self)
     HwHart *hart = (HwHart *)self;
     // Harts that share an edge take it in the order of their numbers.
     sim_process_set_priority(self->process, SIM_PRIORITY_CPU_TICK + hart->id % HW_MAX_HARTS);
+    self->process->resumable.keeps_time = true;
+    if (hart->bus.is_restored)
+        resume_instruction(hart);
     for (;;) {
         if (hart->state != HW_HART_RUNNING) {
             wait_for_work(hart);
@@ -226,7 +241,10 @@ static void hart_reg_stats(SimObj *self)
 
 static const char *hart_drain(SimObj *self)
 {
-    return hw_hart_is_busy((HwHart *)self) ? "is in the middle of an instruction" : NULL;
+    const HwHart *hart = (HwHart *)self;
+    return hw_hart_is_busy(hart) && !hw__hart_bus_can_be_saved(hart)
+               ? "is in the middle of an instruction"
+               : NULL;
 }
 
 // Without power it loses its registers. The interrupt lines are not its own.
@@ -264,6 +282,7 @@ static void hart_checkpoint(SimObj *self, SimArchive *archive)
     SIM_ARCHIVE(archive, hart, wait_reason);
     SIM_ARCHIVE(archive, hart, cycle);
     SIM_ARCHIVE(archive, hart, counts);
+    hw__hart_bus_checkpoint(hart, archive);
     bool mode_exists = hart->mode == HW_MODE_USER || hart->mode == HW_MODE_MACHINE;
     if (!mode_exists || !memchr(hart->wait_reason, 0, sizeof hart->wait_reason))
         sim_archive_refuse(archive, "no hart can be in that state");

@@ -1,6 +1,7 @@
 // The state of a hart, and how its parts call each other.
 #pragma once
 
+#include "hw/burst.h"
 #include "system/cpu/core.h"
 
 // The part of a page from which instructions have been decoded.
@@ -48,6 +49,15 @@ typedef struct {
     bool has_just_stopped;
 } Debugger;
 
+// Its latest access to the crossbar.
+typedef struct {
+    HwHostBurst host;
+    uint64_t data, pc;
+    bool is_first;     // the instruction has made none yet
+    bool is_under_way; // and its process is in a safe wait
+    bool is_restored;  // the instruction is to begin again, and take this one up
+} HartBus;
+
 // Where its process is.
 typedef enum { AWAITING_EDGE, AWAITING_WORK, EXECUTING } Activity;
 
@@ -69,6 +79,7 @@ struct HwHart {
     HwHartCounts counts;
     uint64_t instruction_limit; // 0 if there is none
     uint64_t bus_accesses;
+    HartBus bus;
 
     HwHartMode mode;
     Csrs csrs;
@@ -128,6 +139,15 @@ bool hw__hart_access(HwHart *hart, bool is_write, uint64_t address, uint64_t *va
 bool hw__hart_atomic(HwHart *hart, const Op *op);
 // Makes every hart's next store to the page take the slow way, where it is checked.
 void hw__hart_watch_page(HwHart *hart, uint64_t address);
+
+// ---- bus.c ----
+
+// Blocks for as long as the access takes.
+void hw__hart_use_bus(HwHart *hart, HwTarget *crossbar, bool is_write, uint64_t address, void *data,
+                      unsigned size);
+// For a hart in the middle of an instruction.
+bool hw__hart_bus_can_be_saved(const HwHart *hart);
+void hw__hart_bus_checkpoint(HwHart *hart, SimArchive *archive);
 
 // ---- csr.c ----
 

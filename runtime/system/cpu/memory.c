@@ -92,6 +92,7 @@ static bool access_directly(HwHart *hart, bool is_write, uint64_t address, void 
     if (!pointer)
         return false;
     memcpy(is_write ? pointer : data, is_write ? data : pointer, size);
+    hart->bus.is_first = false;
     if (!is_known && !(is_write && announce_store(hart, address, size)) && !hart->is_timing)
         tlb_add(tlb, address, pointer);
     return true;
@@ -100,7 +101,7 @@ static bool access_directly(HwHart *hart, bool is_write, uint64_t address, void 
 static bool access_in_time(HwHart *hart, bool is_write, uint64_t address, void *data, unsigned size)
 {
     hw__hart_settle(hart);
-    hart->bus_accesses++;
+    hart->bus_accesses += !hart->bus.is_restored;
     bool is_done = hart->space->access(hart->space, hart, is_write, address, data, size);
     hw__hart_stall(hart);
     if (is_done && is_write)
@@ -115,11 +116,17 @@ static bool access_page(HwHart *hart, bool is_write, uint64_t address, void *dat
            access_in_time(hart, is_write, address, data, size);
 }
 
+// An access that a checkpoint has cut short ends on the bus, whatever the mode is now.
+static bool goes_by_bus(const HwHart *hart)
+{
+    return hart->is_timing || hart->bus.is_restored;
+}
+
 bool hw__hart_access(HwHart *hart, bool is_write, uint64_t address, uint64_t *value, unsigned size)
 {
     for (unsigned done = 0, part; done < size; done += part, address += part) {
         part = part_in_page(address, size - done);
-        if (!access_page(hart, is_write, address, (char *)value + done, part, hart->is_timing))
+        if (!access_page(hart, is_write, address, (char *)value + done, part, goes_by_bus(hart)))
             return hw__hart_raise(hart, is_write ? HW_TRAP_STORE_FAULT : HW_TRAP_LOAD_FAULT,
                                   address);
     }
@@ -171,7 +178,7 @@ bool hw__hart_atomic(HwHart *hart, const Op *op)
         return hw__hart_raise(hart, only_loads ? HW_TRAP_LOAD_MISALIGNED : HW_TRAP_STORE_MISALIGNED,
                               address);
     HwTrapCause fault = only_loads ? HW_TRAP_LOAD_FAULT : HW_TRAP_STORE_FAULT;
-    if (hart->is_timing && host_pointer(hart, address, HW_ACCESS_READ))
+    if (goes_by_bus(hart) && host_pointer(hart, address, HW_ACCESS_READ))
         access_in_time(hart, false, address, &old, size);
     if (!access_page(hart, false, address, &old, size, false))
         return hw__hart_raise(hart, fault, address);

@@ -62,6 +62,7 @@ static bool has_handler(HwHart *hart)
 bool hw__hart_raise(HwHart *hart, HwTrapCause cause, uint64_t value)
 {
     hw__hart_settle(hart);
+    hart->bus.is_first = false; // a hook that makes an access cannot be begun again
     HwTrap trap = {cause, hart->core->pc, value};
     hart->counts.exceptions++;
     bool is_handled = hart->hooks.trap && hart->hooks.trap(hart->hooks.arg, hart, trap);

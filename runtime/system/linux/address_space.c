@@ -156,7 +156,8 @@ static bool access_in_time(HwAddressSpace *base, HwHart *hart, bool is_write, ui
 
 void hw__space_init(AddressSpace *space, HwSystem *system, uint64_t reserved)
 {
-    space->base = (HwAddressSpace){.page = find_page, .access = access_in_time};
+    space->base =
+        (HwAddressSpace){.page = find_page, .access = access_in_time, .only_translates = true};
     space->system = system;
     space->sim = hw_system_obj(system)->sim;
     space->hart = hw_system_hart(system, 0);

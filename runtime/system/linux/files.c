@@ -245,6 +245,7 @@ typedef struct {
     uint32_t index;
     int32_t flags;
     int64_t position, size;
+    uint64_t checksum;
 } SavedFile;
 
 // Output is not rewound: the restored run adds to its own.
@@ -259,6 +260,26 @@ static int64_t size_on_host(const File *file)
     bool is_regular =
         file->kind == FILE_HOST && !hw__host_stat(file->fd, &stat) && S_ISREG(stat.mode);
     return is_regular ? stat.size : 0;
+}
+
+// FNV-1a, of a file that the program both writes and reads. The run that went on after the
+// checkpoint may have left its own future there.
+static uint64_t checksum_on_host(const File *file)
+{
+    int64_t size = (file->flags & O_ACCMODE) == O_RDWR ? size_on_host(file) : 0;
+    uint64_t sum = 0;
+    unsigned char block[4096];
+    for (ssize_t at = 0, count; at < size && (count = pread(file->fd, block, sizeof block, at)) > 0;
+         at += count)
+        for (ssize_t i = 0; i < count; i++)
+            sum = (sum ^ block[i]) * 0x100000001b3;
+    return sum;
+}
+
+// One that is only written gets the same bytes in the same places again.
+static bool must_be_unchanged(const File *file)
+{
+    return (file->flags & O_ACCMODE) == O_RDWR || file->flags & O_APPEND;
 }
 
 static void reopen(Process *process, SimArchive *archive, const char *path, SavedFile saved)
@@ -279,6 +300,11 @@ static void reopen(Process *process, SimArchive *archive, const char *path, Save
     if (size_on_host(file) < saved.size)
         sim_archive_refuse(archive, "%s has become shorter than its %" PRId64 " bytes", path,
                            saved.size);
+    else if (must_be_unchanged(file) &&
+             (size_on_host(file) != saved.size || checksum_on_host(file) != saved.checksum))
+        sim_archive_refuse(
+            archive, "%s has changed since, when it had %" PRId64 " bytes, and the program %s it",
+            path, saved.size, file->flags & O_APPEND ? "appends to" : "reads and writes");
     if (!has_host_position(file))
         file->position = saved.position;
     else if (saved.position > 0)
@@ -293,7 +319,7 @@ static void save_files(Process *process, SimArchive *archive)
             continue;
         int64_t position =
             has_host_position(file) ? lseek(file->fd, 0, SEEK_CUR) : (int64_t)file->position;
-        SavedFile saved = {i, file->flags, position, size_on_host(file)};
+        SavedFile saved = {i, file->flags, position, size_on_host(file), checksum_on_host(file)};
         archive_path(archive, "path", file->path);
         SIM_ARCHIVE_AS(archive, "state", saved);
         sim_archive_leave(archive);

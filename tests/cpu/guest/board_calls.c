@@ -151,6 +151,14 @@ static void lasting(void)
     CHECK(alarm(0) == 1);
 }
 
+static void bookkeeping(void)
+{
+    int journal = open("open/journal", O_WRONLY | O_APPEND), total = open("open/total", O_RDWR);
+    char digit = 0;
+    CHECK(usleep(2000) == 0 && write(journal, "+", 1) == 1 && read(total, &digit, 1) == 1);
+    CHECK(digit == '1' && pwrite(total, "2", 1, 0) == 1);
+}
+
 static void unsaveable(void)
 {
     CHECK(creat("open/gone", 0666) >= 0 && unlink("open/gone") == 0);
@@ -189,6 +197,6 @@ static void greedy(void)
         memset(block = malloc(1 << 20), 1, 1 << 20);
 }
 
-CASES(CASE(clocks), CASE(driver), CASE(confined), CASE(careless), CASE(lasting), CASE(unsaveable),
-      CASE(unknown_calls), CASE(wild_store), CASE(wild_instruction), CASE(endless), CASE(greedy),
-      CASE(abort))
+CASES(CASE(clocks), CASE(driver), CASE(confined), CASE(careless), CASE(lasting), CASE(bookkeeping),
+      CASE(unsaveable), CASE(unknown_calls), CASE(wild_store), CASE(wild_instruction),
+      CASE(endless), CASE(greedy), CASE(abort))
