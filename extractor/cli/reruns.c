@@ -80,9 +80,11 @@ const char *rerun_to_diagnose(const Options *options, RunPlan plan)
     if (run_figure(run, "mismatches"))
         return conclude("code-generation", "the extracted C, run natively, disagrees with the RTL "
                                            "too, so code generation is at fault: a bug in hwkit");
-    return conclude("stripping",
-                    "the extracted C, run natively, agrees with the RTL, so stripping is at fault, "
-                    "or the C means one thing to gcc and another to clang");
+    return conclude(
+        "stripping",
+        "the extracted C, run natively, agrees with the RTL, so stripping is at fault, "
+        "or the C means one thing to gcc and another to clang, as with an uninitialized variable, "
+        "or the testbench has changed a field of the component");
 }
 
 // ---- Arguments that overlap or are overrun ----

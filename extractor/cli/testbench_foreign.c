@@ -104,12 +104,23 @@ static Hardware *describe_replaced(const Build *build)
     return g_steal_pointer(&hardware);
 }
 
+// Its refusals surprise someone who meant --rtl to replace the block, so they say why they come.
+static Hardware *extract_unreplaced(const Build *build)
+{
+    Hardware *hardware = hardware_read(build->options, build->diags);
+    if (!hardware && !strstr(build->foreign->text, "tap_begin"))
+        diag_note(g_ptr_array_index(build->diags->all, build->diags->all->len - 1), nowhere,
+                  "the C must be fit for hardware unless --rtl has a module for each block: one of "
+                  "its name, or the `module` of an --rtl-map");
+    return hardware;
+}
+
 // A plain function's shared globals and interface pragmas are found only by extracting it.
 static Hardware *read_hardware(const Build *build)
 {
     g_autoptr(Hardware) described = describe_replaced(build);
     if (!described)
-        return build->diags->error_count ? NULL : hardware_read(build->options, build->diags);
+        return build->diags->error_count ? NULL : extract_unreplaced(build);
     const Kernel *first = described->sources->kernels->pdata[0];
     g_autoptr(Diags) refusals = diags_new();
     g_autoptr(Hardware) extracted =

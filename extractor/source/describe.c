@@ -335,6 +335,21 @@ static bool report_errors(const Kernel *kernel, CXTranslationUnit parsed, Diags 
     return diags->error_count == before;
 }
 
+// The model would use what the stack holds, and the hardware something else.
+static void warn_of_uninitialized(const Kernel *kernel, CXTranslationUnit parsed, Diags *diags)
+{
+    for (unsigned i = 0; i < clang_getNumDiagnostics(parsed); i++) {
+        CXDiagnostic found = clang_getDiagnostic(parsed, i);
+        if (is_one_of(intern_cx(clang_getDiagnosticOption(found, NULL)),
+                      "-Wuninitialized -Wsometimes-uninitialized"))
+            diag_hint(diag_warning(diags, "uninitialized",
+                                   extracted_pos(kernel, clang_getDiagnosticLocation(found)), "%s",
+                                   intern_cx(clang_getDiagnosticSpelling(found))),
+                      "give it a value; a local keeps none from one launch or firing to the next");
+        clang_disposeDiagnostic(found);
+    }
+}
+
 void describe_ports(const Slice *slice, Kernel *kernel)
 {
     unsigned count = 1 + kernel->headers->len;
@@ -346,9 +361,10 @@ void describe_ports(const Slice *slice, Kernel *kernel)
         g_autofree char *path = g_strconcat("/extracted/", header->name, NULL);
         files[i] = (struct CXUnsavedFile){intern(path), header->text, strlen(header->text)};
     }
-    CXTranslationUnit parsed =
-        parse_text(slice->program->index, files, count, (const char *const[]){NULL});
+    CXTranslationUnit parsed = parse_text(slice->program->index, files, count,
+                                          (const char *const[]){"-Wuninitialized", NULL});
     if (report_errors(kernel, parsed, slice->program->diags)) {
+        warn_of_uninitialized(kernel, parsed, slice->program->diags);
         g_autoptr(GHashTable) defined = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         clang_visitChildren(clang_getTranslationUnitCursor(parsed), collect_definition, defined);
         if (slice->component)

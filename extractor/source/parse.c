@@ -261,7 +261,6 @@ CXTranslationUnit parse_text(CXIndex index, struct CXUnsavedFile *files, unsigne
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     g_ptr_array_add(arguments, HWKIT_CLANG);
-    g_ptr_array_add(arguments, "-w");
     for (const char *const *flag = dialect_flags; *flag; flag++)
         g_ptr_array_add(arguments, (char *)*flag);
     for (; *flags; flags++)
@@ -303,9 +302,9 @@ static CXTranslationUnit parse_expanded(const Unit *unit, CXIndex index)
 {
     g_autofree char *prelude = support_path("share/hwkit/extract/prelude.h");
     struct CXUnsavedFile text = {EXPANDED_FILE, unit->expanded, strlen(unit->expanded)};
-    const char *flags[] = {"-undef", "-DSIM_ONLY=", "-include", prelude, NULL};
+    const char *flags[] = {"-w", "-undef", "-DSIM_ONLY=", "-include", prelude, NULL};
     if (!g_hash_table_contains(unit->macros, intern("HWKIT_NEEDS_PRELUDE")))
-        flags[2] = NULL;
+        flags[3] = NULL;
     return parse_text(index, &text, 1, flags);
 }
 

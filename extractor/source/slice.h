@@ -40,6 +40,8 @@ void check_storage(const Slice *slice);   // more than the hardware may hold
 void check_layout(const Slice *slice);    // code that can tell that fields were stripped
 void check_isolation(const Slice *slice); // simulation-only code that affects hardware
 void check_order(const Slice *slice);     // effects whose order C leaves open
+// Warns where code that none of the slices holds assigns a field of their components.
+void check_testbench_writes(const Program *program, const GPtrArray *slices);
 
 // Makes the parts fit into one file: drops repeats, and renames what still clashes.
 void slice_merge(Slice *slice);

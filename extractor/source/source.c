@@ -163,6 +163,8 @@ Sources *sources_read(const SourceRequest *request, Diags *diags)
     g_autoptr(GPtrArray) components = components_find(program, request->top, members);
     g_autoptr(GPtrArray) slices = g_ptr_array_new_with_free_func((GDestroyNotify)slice_free);
     slice_program(program, components, request->top, slices);
+    if (diags->error_count == errors_before)
+        check_testbench_writes(program, slices);
     g_ptr_array_sort(diags->all, compare_diags);
     if (diags->error_count > errors_before)
         return NULL;

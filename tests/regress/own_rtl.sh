@@ -10,6 +10,8 @@ test_mapped_ports() {
     gain 0 --rtl-map gain.map
     sed -e '1s/^/\xef\xbb\xbf/' -e 's/$/\r/' gain.map >saved.map
     gain 0 --rtl-map saved.map
+    gain 2
+    has err "unless --rtl has a module for each block"
     gain 2 --rtl-map gain.map -DPOLLS
     has err "the model polls dut.in"
     gain 2 --rtl-map gain.map -DWORD=uint8_t
