@@ -1,5 +1,7 @@
 #include "debug_info.h"
 
+#include "simulation.h"
+
 #include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
@@ -22,7 +24,7 @@ struct DebugInfo {
     uintptr_t load_address;
     Bytes file, sections[SECTION_COUNT];
     DebugEntry *entries; // by offset
-    size_t count;
+    size_t count, room;
 };
 
 // ---- Bytes ----
@@ -278,33 +280,53 @@ static Unit take_unit(const DebugInfo *info, Bytes *section)
     return unit;
 }
 
-// Counts the entries, and lists those for which there is room. A unit counts whole or not at all.
-static size_t list_entries(const DebugInfo *info, DebugEntry *entries, size_t room)
+static bool add_entry(DebugInfo *info, DebugEntry entry)
 {
-    size_t count = 0;
+    if (info->count == info->room) {
+        size_t room = 2 * info->room + 1024;
+        DebugEntry *entries =
+            sim__enlarge(info->sim, info->entries, info->count * sizeof entry, room * sizeof entry);
+        if (!entries)
+            return false;
+        info->entries = entries;
+        info->room = room;
+    }
+    info->entries[info->count++] = entry;
+    return true;
+}
+
+// False if some of it cannot be read.
+static bool add_entries(DebugInfo *info, Unit *unit)
+{
+    for (unsigned depth = 0; unit->rest.size;) {
+        DebugEntry entry = {
+            .offset = unit->rest.at - info->sections[ENTRIES].at, .depth = depth, .name = ""};
+        uint64_t code = take_leb128(&unit->rest, false);
+        if (code == 0) {
+            depth--;
+            continue;
+        }
+        if (code > unit->shape_count)
+            return false;
+        Bytes shape = unit->shapes[code - 1];
+        entry.tag = take_leb128(&shape, false);
+        depth += take_number(&shape, 1);
+        if (!take_attributes(unit, shape, &entry) || !add_entry(info, entry))
+            return false;
+    }
+    return true;
+}
+
+// A unit counts whole or not at all, so that no struct is taken to have fewer fields.
+static void add_units(DebugInfo *info)
+{
     for (Bytes section = info->sections[ENTRIES]; section.size;) {
         Unit unit = take_unit(info, &section);
-        size_t first = count;
-        bool is_readable = true;
-        for (unsigned depth = 0; is_readable && unit.rest.size;) {
-            DebugEntry entry = {
-                .offset = unit.rest.at - info->sections[ENTRIES].at, .depth = depth, .name = ""};
-            uint64_t code = take_leb128(&unit.rest, false);
-            if (code == 0) {
-                depth--;
-                continue;
-            }
-            Bytes shape = code <= unit.shape_count ? unit.shapes[code - 1] : (Bytes){0};
-            entry.tag = take_leb128(&shape, false);
-            depth += take_number(&shape, 1);
-            is_readable = entry.tag && take_attributes(&unit, shape, &entry);
-            if (count++ < room)
-                entries[count - 1] = entry;
-        }
-        count = is_readable ? count : first;
+        size_t before = info->count;
+        if (!add_entries(info, &unit))
+            info->count = before;
         sim_dealloc(unit.shapes);
     }
-    return count;
 }
 
 // ---- Files ----
@@ -354,9 +376,7 @@ static void read_file(DebugInfo *info, const char *path)
         return;
     info->file = (Bytes){bytes, status.st_size};
     find_sections(info);
-    size_t count = list_entries(info, NULL, 0);
-    info->entries = sim_alloc(info->sim, count * sizeof *info->entries);
-    info->count = info->entries ? list_entries(info, info->entries, count) : 0;
+    add_units(info);
 }
 
 typedef struct {

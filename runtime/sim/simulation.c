@@ -1,4 +1,5 @@
 // Making and freeing a simulation, and the memory it owns.
+#include "archive.h"
 #include "process.h"
 #include "run.h"
 #include "stats.h"
@@ -61,6 +62,7 @@ void sim_free(Simulation *sim)
     if (sim->phase == RUN_PAUSED)
         sim_finish(sim);
     sim__outputs_close(sim);
+    sim__archive_free(sim->checkpoints.archive); // of a restored run that never began
     sim->phase = RUN_OVER;
     sim__objects_destroy(sim);
     sim__processes_drop(sim);
