@@ -33,6 +33,9 @@ function(hwkit_add_component name)
     message(FATAL_ERROR "hwkit_add_component(${name}): unknown argument ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT arg_SOURCES)
     message(FATAL_ERROR "hwkit_add_component(${name}) needs SOURCES")
+  elseif(NOT TARGET hwkit::cli)
+    message(FATAL_ERROR "hwkit_add_component(${name}) needs the hwkit program, and this hwkit was "
+                        "built with HWKIT_RUNTIME_ONLY")
   endif()
 
   set(design "")

@@ -27,7 +27,7 @@ foreach(function sin cos exp log fmin fmax)
   target_compile_options(hwkit PUBLIC -fno-builtin-${function} -fno-builtin-${function}f)
 endforeach()
 target_link_options(hwkit INTERFACE LINKER:-u,hw_kernel_math)
-target_link_libraries(hwkit INTERFACE m)
+target_link_libraries(hwkit INTERFACE -lm) # plain `m` could be one of the user's targets
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
 foreach(header IN LISTS headers)
