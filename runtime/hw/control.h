@@ -52,8 +52,10 @@ typedef struct {
 // register.
 typedef struct {
     const volatile void *place;
+    HwField *field;
     unsigned char *bus_side;
-    unsigned size;
+    uint32_t address;
+    uint8_t size;
     bool is_input;
 } HwShortcut;
 

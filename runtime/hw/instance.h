@@ -1,6 +1,6 @@
 // One component in one simulation, at any level.
 //
-// All levels share one definition of time: the streams of port.h, the bus of host.c and the control
+// All levels share one definition of time: the streams of port.h, the bus of bus.h and the control
 // registers of control.h. Whatever one party does at a clock edge shows to the others from the next
 // edge, so the order of instances within an instant never matters, and an instance may work ahead
 // of the event queue until it needs to know something that is not settled yet.
