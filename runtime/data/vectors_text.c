@@ -1,20 +1,12 @@
 // Decimal and hexadecimal text, as people, scripts and spreadsheets save it.
 #include "data/vectors.h"
+#include "data/vectors_heading.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define BLANKS " \t\f\v"
-
-static bool is_cell_error(const char *text)
-{
-    size_t length = strspn(text, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return strncmp(text, "#N/A", 4) == 0 ||
-           (length > 1 && (text[length] == '!' || text[length] == '?'));
-}
 
 // Gives the text without a byte-order mark, and with spaces in place of comments.
 static char *prepare(VectorReader *reader)
@@ -28,7 +20,8 @@ static char *prepare(VectorReader *reader)
     bool may_close = true;
     for (char *at = text; (at = strpbrk(at, "#%/")); at++) {
         // A spreadsheet's "5%" and "#N/A" are no comments.
-        bool is_apart = (at == text || isspace((unsigned char)at[-1])) && !is_cell_error(at);
+        bool is_apart =
+            (at == text || isspace((unsigned char)at[-1])) && !hw_vector_is_cell_error(at);
         char *end = NULL;
         if (may_close && strncmp(at, "/*", 2) == 0)
             may_close = (end = strstr(at + 2, "*/"));
@@ -69,34 +62,6 @@ static bool parse_number(const VectorReader *reader, const char *text, long doub
     return end != text && !*end;
 }
 
-static bool is_word_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '/' || c == '_';
-}
-
-static bool starts_like_data(const VectorReader *reader, const char *cell)
-{
-    cell += strspn(cell, BLANKS "\"'[(");
-    char word[16] = "";
-    long double number;
-    cell += strspn(cell, "+-.");
-    for (size_t i = 0; i + 1 < sizeof word && is_word_character(cell[i]); i++)
-        word[i] = cell[i];
-    return isdigit((unsigned char)*cell) || is_cell_error(cell) ||
-           strncmp(cell, "\u2212", 3) == 0 || strcasecmp(word, "n/a") == 0 ||
-           strcmp(word, "NA") == 0 || parse_number(reader, word, &number);
-}
-
-// A title, or the names of columns. One cell that starts like a number makes a row data, so that a
-// damaged first row is refused and not skipped.
-static bool is_heading(const VectorReader *reader, const char *line)
-{
-    for (; line; line = strpbrk(line + 1, ",;\t"))
-        if (starts_like_data(reader, line + strspn(line, ",;")))
-            return false;
-    return true;
-}
-
 // Splits off a field, without its quotes and the blanks around it.
 static char *next_field(char **rest, const char *separators)
 {
@@ -120,21 +85,50 @@ static const char *separators_of(const char *line)
     return tab && !strstr(line, ",\t") && !strstr(line, "  ") ? "\t" : "," BLANKS;
 }
 
-// Gives the number of columns, or 0 on failure.
-static size_t read_row(VectorReader *reader, char *line)
+#define TITLE_HINT "; if this line is a title, start it with #"
+
+// A character outside ASCII is named, since it may be invisible or look like a digit or a sign.
+static bool refuse_field(const VectorReader *reader, const char *field, size_t column,
+                         const char *hint)
+{
+    char cause[64] = "";
+    const char *at = field;
+    while (*at && isascii(*at))
+        at++;
+    if (*at)
+        snprintf(cause, sizeof cause, ": it holds U+%04X, which is not ASCII",
+                 (unsigned)hw_vector_take_character(&at));
+    return hw_vector_fail(reader, "'%.40s' in column %zu is not a number%s%s", field, column, cause,
+                          hint);
+}
+
+enum { USES_POINT = 1, USES_COMMA = 2 };
+
+// Gives the number of columns, or 0 on failure. `marks` gathers the file's decimal marks.
+static size_t read_row(VectorReader *reader, char *line, unsigned *marks)
 {
     const char *separators = separators_of(line);
+    const char *hint = reader->count ? "" : TITLE_HINT;
     size_t columns = 0;
     while (line[strspn(line, BLANKS ",;")]) {
         char *field = next_field(&line, separators), *comma = strchr(field, ',');
+        *marks |= (strchr(field, '.') ? USES_POINT : 0) | (comma ? USES_COMMA : 0);
         if (comma && *separators != ',')
             *comma = '.';
         long double number;
+        bool is_number = parse_number(reader, field, &number);
+        if (comma)
+            *comma = ',';
         columns++;
         if (!*field)
             return hw_vector_fail(reader, "column %zu is empty", columns);
-        if (!parse_number(reader, field, &number))
-            return hw_vector_fail(reader, "'%.40s' in column %zu is not a number", field, columns);
+        if (!is_number)
+            return refuse_field(reader, field, columns, hint);
+        if (*marks == (USES_POINT | USES_COMMA))
+            return hw_vector_fail(reader,
+                                  "with '%.40s', its numbers have both points and commas; write "
+                                  "them without thousands separators",
+                                  field);
         if (!hw_vector_take(reader, number))
             return 0;
     }
@@ -154,17 +148,29 @@ bool hw_vector_read_text(VectorReader *reader)
     char *rest = prepare(reader);
     if (!rest)
         return false;
-    size_t width = 0;
+    size_t width = 0, heading_line = 0;
+    const char *heading = "";
+    unsigned marks = 0;
     bool is_ambiguous = reader->element.kind == 'f';
     for (char *line; (line = next_line(reader, &rest));) {
+        // This is how a CSV writer tells the missing value of a lone column from an empty row.
+        if (width <= 1 && strcmp(line, "\"\"") == 0)
+            return hw_vector_fail(reader, "column 1 is empty");
         if (!line[strspn(line, BLANKS ",;\"")])
             continue;
-        if (!width && is_heading(reader, line)) {
+        if (!width && hw_vector_is_heading(line)) {
+            heading = line;
+            heading_line = reader->line;
             is_ambiguous = reader->element.kind == 'f' && !strchr(line, ',');
             continue;
         }
+        if (!width && hw_vector_heading_may_be_row(heading, line)) {
+            reader->line = heading_line;
+            return hw_vector_fail(reader, "'%.40s' may be a row with a damaged value" TITLE_HINT,
+                                  heading);
+        }
         is_ambiguous &= may_have_decimal_comma(line);
-        size_t columns = read_row(reader, line);
+        size_t columns = read_row(reader, line, &marks);
         if (!columns)
             return false;
         if (width && columns != width)

@@ -91,10 +91,47 @@ static void test_bad_files(void **state)
     REFUSES(PUT("v.csv", "re,im\nabout 1,2\n3,4\n"), int, "v.csv:2: 'about'");
     REFUSES(PUT("v.csv", "re,im\n"), int, "holds no numbers");
     REFUSES(PUT("v.csv", "1,,2\n"), int, "column 2 is empty");
+    REFUSES(PUT("v.csv", "x\n1\n\"\"\n2\n"), int, "v.csv:3: column 1 is empty");
+    REFUSES(PUT("v.tsv", "2.5\t1,500\n"), float, "with '1,500', its numbers have both points");
     REFUSES(PUT("v.csv", "1,2\n3\n"), int, "this row has 1");
     REFUSES(PUT("v.csv", "1,5\n2,25\n"), float, "decimal points");
     REFUSES(PUT("v.hex", "100\n"), uint8_t, "at most 8 bits");
     REFUSES(PUT("v.bin", "abc"), int16_t, "not a whole number");
+}
+
+static const char *above(const char *first, const char *rows)
+{
+    char text[256];
+    return put("v.csv", text, snprintf(text, sizeof text, "%s\n%s", first, rows));
+}
+
+static void test_a_damaged_first_value_is_no_title(void **state)
+{
+    (void)state;
+    static const char *const values[] = {
+        "$12",      "\u20134", "\uff11\uff12", "\u0663",  "\u0967",    "\u20ac 12", "\u00a012",
+        "\u200b12", "\2264",   "\24312",       "<5",      "~3",        "=1+2",      "\u201c7\u201d",
+        "?",        "-",       "--",           "\u221e",  "\u2013inf", "*****",     "null",
+        "None",     "<NA>",    "n/a",          "#DIV/0!", "O5",        "l2",        "about -12"};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        REFUSES(above(values[i], "1\n2\n"), int, "v.csv:1: '");
+        REFUSES(above("Samples", values[i]), int, "if this line is a title, start it with #");
+    }
+    REFUSES(above("\u20134", "1\n"), int, "it holds U+2013, which is not ASCII");
+    REFUSES(above("$1,$2", "3,4\n"), int, "'$1' in column 1 is not a number");
+    REFUSES(above("x1 2 3", "4 5 6\n"), int, "v.csv:1: 'x1 2 3' may be a row with a damaged value");
+}
+
+static void test_titles_are_skipped(void **state)
+{
+    (void)state;
+    static const char *const titles[] = {
+        "Run 5",     "*** Run 5 ***", "x1,x2",           "o1,o2",        ",re",
+        "n,%",       "[V],[A]",       "\u0394t,\u00b5V", "\u5165\u529b", "\xe9t\xe9",
+        "Null test", "info,nanos",    "a,b\n----,----",  "# 16 taps"};
+    for (size_t i = 0; i < sizeof titles / sizeof *titles; i++)
+        LOADS(above(titles[i], "1, 2\n"), int, 1, 2);
+    LOADS(above("Output of run 5", "1 2 3 4\n"), int, 1, 2, 3, 4);
 }
 
 static void test_golden_files(void **state)
@@ -113,8 +150,12 @@ static void test_golden_files(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_round_trips), cmocka_unit_test(test_files_as_saved),
+        cmocka_unit_test(test_round_trips),
+        cmocka_unit_test(test_files_as_saved),
         cmocka_unit_test(test_saving_keeps_links_and_reports_failure),
-        cmocka_unit_test(test_bad_files), cmocka_unit_test(test_golden_files)};
+        cmocka_unit_test(test_a_damaged_first_value_is_no_title),
+        cmocka_unit_test(test_titles_are_skipped),
+        cmocka_unit_test(test_bad_files),
+        cmocka_unit_test(test_golden_files)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
