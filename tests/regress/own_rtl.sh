@@ -50,6 +50,22 @@ test_folder_with_package_and_image() {
     has err "'empty' holds no .v or .sv file"
 }
 
+test_verilog_as_saved() {
+    cp gain.sv clean.sv
+    sed 's/$/\r/' clean.sv >gain.sv
+    gain 0 --rtl-map gain.map
+    tr '\n' '\r' <clean.sv >gain.sv
+    gain 2 --rtl-map gain.map
+    has err "line 1 of 'gain.sv' ends in CR alone"
+    iconv -t UTF-16 clean.sv >gain.sv
+    gain 2 --rtl-map gain.map
+    has err "'gain.sv' is UTF-16"
+    printf '\n// The comment would swallow this.\r`define FAST\r' >settings.vh
+    echo '`include "settings.vh"' | cat - clean.sv >gain.sv
+    gain 2 --rtl-map gain.map
+    has err "line 2 of '(\./)?settings.vh' ends in CR alone"
+}
+
 test_finish_fails() {
     sed -i 's/^endmodule/always @(posedge clock) if (m_tvalid \&\& m_tdata == 30) $finish;\n&/' gain.sv
     gain 1 --rtl-map gain.map
