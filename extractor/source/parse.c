@@ -1,6 +1,7 @@
 // Parses a unit's expanded text with libclang and copies out the nodes and symbols. The text has no
 // macros but the few in share/hwkit/extract/prelude.h, so every node has exact tokens.
 #include "base/dialect.h"
+#include "base/files.h"
 #include "base/support.h"
 #include "base/texts.h"
 #include "base/tool.h"
@@ -10,6 +11,7 @@
 
 #include <string.h>
 
+#define PRELUDE_FILE "/hwkit/prelude.h"
 #define EXPANDED_FILE "expanded.c"
 
 typedef struct {
@@ -300,12 +302,15 @@ static bool report_errors(const Builder *builder, Diags *diags)
 
 static CXTranslationUnit parse_expanded(const Unit *unit, CXIndex index)
 {
-    g_autofree char *prelude = support_path("share/hwkit/extract/prelude.h");
-    struct CXUnsavedFile text = {EXPANDED_FILE, unit->expanded, strlen(unit->expanded)};
-    const char *flags[] = {"-w", "-undef", "-DSIM_ONLY=", "-include", prelude, NULL};
+    // Clang pastes the path of -include into an #include line, which cannot hold every path.
+    g_autofree char *share = support_path("share/hwkit/extract");
+    g_autofree char *prelude = file_read(share, "prelude.h");
+    struct CXUnsavedFile texts[] = {{EXPANDED_FILE, unit->expanded, strlen(unit->expanded)},
+                                    {PRELUDE_FILE, prelude, strlen(prelude)}};
+    const char *flags[] = {"-w", "-undef", "-DSIM_ONLY=", "-include", PRELUDE_FILE, NULL};
     if (!g_hash_table_contains(unit->macros, intern("HWKIT_NEEDS_PRELUDE")))
         flags[3] = NULL;
-    return parse_text(index, &text, 1, flags);
+    return parse_text(index, texts, G_N_ELEMENTS(texts), flags);
 }
 
 bool unit_parse(Unit *unit, CXIndex index, Diags *diags)
