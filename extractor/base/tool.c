@@ -21,11 +21,16 @@ void fatal(const char *format, ...)
     exit(STATUS_BROKEN);
 }
 
+G_NORETURN static void lacks_program(const char *program, const char *package)
+{
+    fatal("cannot find the program '%s'; install the package %s", program, package);
+}
+
 char *tool_find(const char *program, const char *package)
 {
     char *path = g_find_program_in_path(program);
     if (!path)
-        fatal("cannot find the program '%s'; install the package %s", program, package);
+        lacks_program(program, package);
     return path;
 }
 
@@ -116,12 +121,35 @@ static void limit_child(void *data)
         setrlimit(RLIMIT_CPU, &(struct rlimit){tool->cpu_seconds, tool->cpu_seconds});
 }
 
+// Tools have places of their own to look for the programs that they run, so only their complaint
+// tells that one is missing.
+static void name_missing_helper(const Tool *tool)
+{
+    static const struct {
+        const char *complaint, *program, *package;
+    } helpers[] = {
+        {"fatal error: cannot execute [^a-z]+as[^a-z]+: execvp: No such", "as", "binutils"},
+        {"collect2: fatal error: cannot find [^a-z]+ld[^a-z.]", "ld", "binutils"},
+        {"error: unable to execute command: Executable \"ld\"", "ld", "binutils"},
+        {"unable to find a build program corresponding to \"Unix", "make", "make"},
+        {"unable to find a build program corresponding to \"Ninja", "ninja", "ninja-build"},
+        {"ERROR: ABC: .*berkeley-abc.* return code 127", "berkeley-abc", "berkeley-abc"},
+        {"ERROR: ABC: .*yosys-abc\\W* -s .* return code 127", "yosys-abc", "yosys"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(helpers); i++)
+        if (g_regex_match_simple(helpers[i].complaint, tool->err, G_REGEX_RAW, 0))
+            lacks_program(helpers[i].program, helpers[i].package);
+}
+
 bool tool_run(Tool *tool)
 {
     g_clear_pointer(&tool->out, g_free);
     g_clear_pointer(&tool->err, g_free);
-    return spawn(tool, tool->reads_input ? G_SPAWN_CHILD_INHERITS_STDIN : G_SPAWN_DEFAULT,
-                 tool->cpu_seconds ? limit_child : NULL, &tool->out, &tool->err);
+    if (spawn(tool, tool->reads_input ? G_SPAWN_CHILD_INHERITS_STDIN : G_SPAWN_DEFAULT,
+              tool->cpu_seconds ? limit_child : NULL, &tool->out, &tool->err))
+        return true;
+    name_missing_helper(tool);
+    return false;
 }
 
 void tool_run_or_die(Tool *tool)

@@ -44,7 +44,8 @@ void tool_add_list(Tool *tool, const char *prefix, const char *const *values);
 void tool_set_directory(Tool *tool, const char *directory);
 void tool_set_variable(Tool *tool, const char *name, const char *value); // NULL unsets it
 
-// Runs it with no input and captures its output as text. True if it exited with 0.
+// Runs it with no input and captures its output as text. True if it exited with 0. If it lacks a
+// program of its own, such as the assembler, that is fatal as in tool_find.
 bool tool_run(Tool *tool);
 // The same for a run that only our own fault can fail: failure is fatal and shows the output.
 void tool_run_or_die(Tool *tool);

@@ -20,6 +20,13 @@ test_moved() {
     has out '^hwkit [0-9]+\.[0-9]+\.[0-9]+$'
 }
 
+test_prefix_with_quotes() {
+    prefix=$PWD/'a "quoted" \name'
+    install_and_move
+    cp "$root"/tests/regress/inputs/gain.* .
+    expect 0 cosim gain.c --rtl gain.sv --rtl-map gain.map
+}
+
 test_library() {
     install_and_move
     mkdir project
@@ -118,14 +125,21 @@ without() {
 
 test_missing_tools_are_named() {
     mkdir bin
-    for program in gcc g++ as ld verilator_bin yosys vcd2fst; do
+    for program in gcc g++ as ld verilator_bin yosys berkeley-abc vcd2fst cmake make; do
         ln -s "$(command -v $program)" bin/$program
     done
     without gcc gcc sim "$fir"
+    HWKIT_CACHE=$PWD/cache without as binutils sim "$fir"
+    HWKIT_CACHE=$PWD/cache without ld binutils sim "$fir"
     without g++ g++ cosim "$fir"
     without verilator_bin verilator cosim "$fir"
     without vcd2fst gtkwave sim "$fir" --wave wave.fst
     without yosys yosys synth "$fir"
+    without berkeley-abc berkeley-abc synth "$fir"
+    expect 0 new project
+    cd project
+    mv ../bin .
+    CMAKE_GENERATOR="Unix Makefiles" without make make regress
 }
 
 "test_$1"
