@@ -52,9 +52,23 @@ static void refuse_difference(SimArchive *archive, const char *name, Text saved,
                        own.bytes + line);
 }
 
+// Without debug information an enum is known only as a number, which is the first of its lines.
+static bool is_first_line_of(Text line, Text text)
+{
+    const char *end = memchr(text.bytes, '\n', text.size);
+    return end && line.size == (size_t)(end + 1 - text.bytes) &&
+           memcmp(line.bytes, text.bytes, line.size) == 0;
+}
+
+static bool is_same_type(Text saved, const char *own)
+{
+    return text_is(saved, own) || is_first_line_of(saved, text_of(own)) ||
+           is_first_line_of(text_of(own), saved);
+}
+
 static void compare(SimArchive *archive, const char *name, Text saved, const char *own)
 {
-    if (saved.size && *own && !text_is(saved, own))
+    if (saved.size && *own && !is_same_type(saved, own))
         refuse_difference(archive, name, saved, text_of(own));
     else if ((!saved.size || !*own) && !archive->is_same_program)
         sim_archive_refuse(archive,
@@ -101,7 +115,8 @@ static const SimStoreUse *nearest_use(SimArchive *archive, Text store, Text type
     const SimStoreUse *nearest = NULL;
     int best = -1;
     for (const SimStoreUse *use = __start_sim_store_uses; use != __stop_sim_store_uses; use++) {
-        int likeness = 2 * text_is(store, use->store) + text_is(type, layout_of_use(archive, use));
+        int likeness =
+            2 * text_is(store, use->store) + is_same_type(type, layout_of_use(archive, use));
         if (likeness > best) {
             best = likeness;
             nearest = use;

@@ -74,6 +74,7 @@ enum {
     AT_BYTE_SIZE = 0x0b,
     AT_BIT_OFFSET = 0x0c,
     AT_BIT_SIZE = 0x0d,
+    AT_CONSTANT_VALUE = 0x1c,
     AT_UPPER_BOUND = 0x2f,
     AT_ABSTRACT_ORIGIN = 0x31,
     AT_COUNT = 0x37,
@@ -231,6 +232,7 @@ static bool take_attributes(Unit *unit, Bytes shape, DebugEntry *entry)
             counts_from_top = true;
             break;
         case AT_BIT_SIZE: entry->bits = (unsigned)constant; break;
+        case AT_CONSTANT_VALUE: entry->value = (int64_t)constant; break;
         case AT_ENCODING: entry->encoding = (unsigned)constant; break;
         case AT_TEXT_OFFSETS_BASE: unit->text_offsets_base = constant; break;
         case AT_ADDRESSES_BASE: unit->addresses_base = constant; break;

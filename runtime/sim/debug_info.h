@@ -16,6 +16,7 @@ typedef enum {
     TAG_DIMENSION = 0x21,
     TAG_NUMBER = 0x24,
     TAG_CONST = 0x26,
+    TAG_ENUMERATOR = 0x28,
     TAG_VARIABLE = 0x34,
     TAG_VOLATILE = 0x35,
     TAG_RESTRICT = 0x37,
@@ -31,6 +32,7 @@ typedef struct {
     uint64_t type;  // the offset of the entry that gives it
     uint64_t size;  // in bytes; of a dimension, in elements
     uint64_t place; // a variable's address in the file; a member's first bit
+    int64_t value;  // of an enum's constant
     unsigned bits;  // of a bit-field
     unsigned encoding;
 } DebugEntry;

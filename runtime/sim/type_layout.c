@@ -65,7 +65,7 @@ static void print_element(Listing *listing, const DebugEntry *element)
         fputs("pointer", listing->out);
     else if (is_record(element))
         fprintf(listing->out, "%" PRIu64 " bytes", element->size);
-    else if (element->tag == TAG_ENUM) // its numbers are taken as any constant's
+    else if (element->tag == TAG_ENUM)
         fprintf(listing->out, "enum%" PRIu64, 8 * element->size);
     else
         fprintf(listing->out, "%s%" PRIu64, encoding ? encoding : "number", 8 * element->size);
@@ -77,6 +77,18 @@ static void print_dimensions(const Listing *listing, const DebugEntry *type)
     for (; type->tag == TAG_ARRAY; type = sim__debug_type_of(info, type))
         FOR_EACH_TAGGED (dimension, info, type, TAG_DIMENSION)
             fprintf(listing->out, "[%" PRIu64 "]", dimension->size);
+}
+
+// Lists nothing for a type that is no enum. `path` is NULL for the whole.
+static void list_constants(const Listing *listing, const DebugEntry *element, const Path *path)
+{
+    FOR_EACH_TAGGED (constant, listing->layout->info, element, TAG_ENUMERATOR) {
+        if (path) {
+            print_path(listing->out, path);
+            fputs(": ", listing->out);
+        }
+        fprintf(listing->out, "%s = %" PRId64 "\n", constant->name, constant->value);
+    }
 }
 
 static void list_fields(Listing *listing, const DebugEntry *record, uint64_t first_bit,
@@ -102,6 +114,7 @@ static void list_fields(Listing *listing, const DebugEntry *record, uint64_t fir
                     bit - skipped_bits);
         else
             fprintf(listing->out, " at byte %" PRIu64 "\n", (bit - skipped_bits) / 8);
+        list_constants(listing, element, &path);
         if (is_record(element))
             list_fields(listing, element, bit, &path);
     }
@@ -117,21 +130,24 @@ static const DebugEntry *find_element(const DebugInfo *info, const SimType *type
 // False if it is not known.
 static bool list_type(Simulation *sim, TypeLayouts *layouts, TypeLayout *layout, FILE *out)
 {
-    if (layout->type->number)
-        return fprintf(out, "%s\n", layout->type->number) > 0;
+    const char *number = layout->type->number;
     layout->info = sim__debug_info_of(sim, &layouts->opened, layout->type->probe);
     const DebugEntry *element = layout->entry = find_element(layout->info, layout->type);
     // A struct that is only declared here has no size.
-    if (!element || !size_of(element))
+    if (!number && (!element || !size_of(element)))
         return false;
     Listing listing = {layout, out, true};
-    if (is_record(element)) {
+    if (number) {
+        fprintf(out, "%s\n", number);
+    } else if (is_record(element)) {
         list_fields(&listing, element, 0, NULL);
         fprintf(out, "%" PRIu64 " bytes in all\n", element->size - layout->skipped);
     } else {
         print_element(&listing, element);
         fputc('\n', out);
     }
+    if (element) // C takes an enum for a number too
+        list_constants(&listing, element, NULL);
     return listing.is_whole;
 }
 

@@ -1,5 +1,5 @@
-// A user's type as text, with a line for each field: "taps[].re: int16 at byte 8". The text is
-// stored in checkpoints, so it is the same from every compiler.
+// A user's type as text, with a line for each field: "taps[].re: int16 at byte 8", and for each
+// constant of an enum. The text is stored in checkpoints, so it is the same from every compiler.
 #pragma once
 
 #include "debug_info.h"
@@ -12,7 +12,7 @@ typedef struct TypeLayout {
     char *text; // "" if the program does not tell
     bool has_pointers;
     const DebugInfo *info;
-    const DebugEntry *entry; // NULL for a number
+    const DebugEntry *entry; // NULL if the program does not tell
     size_t skipped;
 } TypeLayout;
 

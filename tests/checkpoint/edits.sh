@@ -49,3 +49,19 @@ accepts ./first
 build low gcc -no-pie
 save low 2
 has err 'kept: state: byte 8 may hold a pointer'
+
+# An enum's constants are part of its type, and every compiler gives them alike.
+design=$here/designs/enums.c
+build first gcc -g
+./first >whole
+save first
+edit=0
+for cause in "'ways: FORWARD = 200' there and 'ways: FORWARD = 2' here" \
+    "'IDLE = 0' there and 'IDLE = 1' here" "'PING = 0' there and 'PING = 1' here"; do
+    build edited gcc -g -DEDIT=$((++edit))
+    refuses "$cause" ./edited
+done
+for compiler in 'gcc -g -O2 -flto' 'gcc -gdwarf-3' 'clang-19 -g -O2'; do
+    build other $compiler -DEDIT=9
+    accepts ./other
+done
