@@ -243,6 +243,20 @@ static void test_files_that_the_saving_run_went_on_to_change_are_refused(void **
     run((Run){.name = "bookkeeping", .restore_from = "saved"});
 }
 
+static void test_an_edited_input_is_refused(void **state)
+{
+    (void)state;
+    write_file("shelf/book", "chapter");
+    run((Run){.name = "lasting", .save_to = "saved", .save_at = 5 * SIM_MS});
+    write_file("shelf/book", "chaptor");
+    run((Run){.name = "lasting",
+              .restore_from = "saved",
+              .status = 2,
+              .message = "shelf/book has changed"});
+    write_file("shelf/book", "chapters");
+    run((Run){.name = "lasting", .restore_from = "saved"});
+}
+
 static void test_a_driver_is_restored_while_it_waits(void **state)
 {
     (void)state;
@@ -263,6 +277,7 @@ int main(void)
         IN_NEW_FOLDER(test_an_unknown_call_is_reported_once),
         IN_NEW_FOLDER(test_faults_say_where),
         IN_NEW_FOLDER(test_a_restored_process_goes_on_alike),
+        IN_NEW_FOLDER(test_an_edited_input_is_refused),
         IN_NEW_FOLDER(test_files_that_the_saving_run_went_on_to_change_are_refused),
         IN_NEW_FOLDER(test_a_driver_is_restored_while_it_waits),
     };

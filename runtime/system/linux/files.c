@@ -262,24 +262,33 @@ static int64_t size_on_host(const File *file)
     return is_regular ? stat.size : 0;
 }
 
-// FNV-1a, of a file that the program both writes and reads. The run that went on after the
-// checkpoint may have left its own future there.
-static uint64_t checksum_on_host(const File *file)
+// FNV-1a, of the first `size` bytes of a file that the program can read. Someone may have edited
+// it, and the run that went on after the checkpoint may have left its own future there.
+static uint64_t checksum_on_host(const File *file, int64_t size)
 {
-    int64_t size = (file->flags & O_ACCMODE) == O_RDWR ? size_on_host(file) : 0;
+    if ((file->flags & O_ACCMODE) == O_WRONLY)
+        return 0;
     uint64_t sum = 0;
     unsigned char block[4096];
     for (ssize_t at = 0, count; at < size && (count = pread(file->fd, block, sizeof block, at)) > 0;
          at += count)
-        for (ssize_t i = 0; i < count; i++)
+        for (ssize_t i = 0; i < count && at + i < size; i++)
             sum = (sum ^ block[i]) * 0x100000001b3;
     return sum;
 }
 
-// One that is only written gets the same bytes in the same places again.
-static bool must_be_unchanged(const File *file)
+// One that is only written gets the same bytes in the same places again, and one that is only read
+// may grow, as it could in an unbroken run.
+static bool must_keep_its_size(const File *file)
 {
     return (file->flags & O_ACCMODE) == O_RDWR || file->flags & O_APPEND;
+}
+
+static const char *use_of(const File *file)
+{
+    return file->flags & O_APPEND                ? "appends to"
+           : (file->flags & O_ACCMODE) == O_RDWR ? "reads and writes"
+                                                 : "reads";
 }
 
 static void reopen(Process *process, SimArchive *archive, const char *path, SavedFile saved)
@@ -300,11 +309,11 @@ static void reopen(Process *process, SimArchive *archive, const char *path, Save
     if (size_on_host(file) < saved.size)
         sim_archive_refuse(archive, "%s has become shorter than its %" PRId64 " bytes", path,
                            saved.size);
-    else if (must_be_unchanged(file) &&
-             (size_on_host(file) != saved.size || checksum_on_host(file) != saved.checksum))
+    else if ((must_keep_its_size(file) && size_on_host(file) != saved.size) ||
+             checksum_on_host(file, saved.size) != saved.checksum)
         sim_archive_refuse(
             archive, "%s has changed since, when it had %" PRId64 " bytes, and the program %s it",
-            path, saved.size, file->flags & O_APPEND ? "appends to" : "reads and writes");
+            path, saved.size, use_of(file));
     if (!has_host_position(file))
         file->position = saved.position;
     else if (saved.position > 0)
@@ -319,7 +328,8 @@ static void save_files(Process *process, SimArchive *archive)
             continue;
         int64_t position =
             has_host_position(file) ? lseek(file->fd, 0, SEEK_CUR) : (int64_t)file->position;
-        SavedFile saved = {i, file->flags, position, size_on_host(file), checksum_on_host(file)};
+        int64_t size = size_on_host(file);
+        SavedFile saved = {i, file->flags, position, size, checksum_on_host(file, size)};
         archive_path(archive, "path", file->path);
         SIM_ARCHIVE_AS(archive, "state", saved);
         sim_archive_leave(archive);
