@@ -31,7 +31,8 @@ static void check_file(json_t *file, SourcePos pos, Diags *diags)
     json_error_t error;
     if (json_unpack_ex(file, &error, JSON_STRICT, "{si sF so}", "version", &version,
                        "tolerance_percent", &tolerance, "tests", &tests) != 0)
-        diag_error(diags, "bad-baseline", pos, "%s", error.text);
+        diag_hint(diag_error(diags, "bad-baseline", pos, "%s", error.text),
+                  "it holds `version`, a whole number; `tolerance_percent`, a number; and `tests`");
     else if (version != BASELINE_VERSION)
         diag_error(diags, "bad-baseline", pos, "its version is %d, not %d", version,
                    BASELINE_VERSION);

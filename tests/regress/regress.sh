@@ -82,6 +82,9 @@ test_baseline() {
     sed -i 's/"luts"/"lust"/' kept.json
     expect 2 "${command[@]}"
     has err bad-baseline
+    sed -i 's/"version": 1/"version": 1.0/' kept.json
+    expect 2 "${command[@]}"
+    has err '`version`, a whole number'
 }
 
 "test_$1"
