@@ -43,35 +43,42 @@ static bool instances_exist(const Options *options, const Run *run, Diags *diags
     return diags->error_count == 0;
 }
 
-static ExitStatus simulate(const Options *options, RunPlan plan, json_t *result, Diags *diags)
+static BuildPlan build_plan_for(const Options *options, bool is_cosim)
 {
-    BuildPlan build = {.has_rtl = options_use_level(options, "rtl"),
-                       .has_timed = options_use_level(options, "timed"),
+    BuildPlan build = {.has_rtl = is_cosim || options_use_level(options, "rtl"),
+                       .has_timed =
+                           is_cosim ? options->check_timed : options_use_level(options, "timed"),
+                       .compares = is_cosim,
                        .shows_signals = options->wave_file || options->report_file};
-    build.observes = build.has_timed && (options->transfers_file || options_draw_run(options) ||
-                                         options->profile_file || options->max_cycles);
-    g_autofree char *program = testbench_build(options, build, diags);
-    outcome_flush(diags, result);
-    if (!program || options->build_only)
-        return built(program, result);
+    build.observes =
+        build.has_timed && (is_cosim || options->transfers_file || options_draw_run(options) ||
+                            options->profile_file || options->max_cycles);
+    return build;
+}
 
-    g_autoptr(Run) run = run_testbench(program, options, plan);
-    ExitStatus status = run_verdict(run, plan, result, diags);
-    traces_write(options, plan, status, result);
+static ExitStatus review_sim(const Options *options, BuildPlan build, RunPlan plan, const Run *run,
+                             ExitStatus status, Diags *diags)
+{
     if (status == STATUS_PASSED && !instances_exist(options, run, diags))
         return STATUS_REFUSED;
     if (run_figure(run, "doubtful_arguments") &&
         !rerun_to_check_arguments(options, build, plan, diags))
         return STATUS_FAILED;
-    return announce(status, "sim", run);
+    return status;
 }
 
-static ExitStatus cosimulate(const Options *options, RunPlan plan, json_t *result, Diags *diags)
+static void diagnose(const Options *options, RunPlan plan, const Run *run, json_t *result)
 {
-    BuildPlan build = {.has_rtl = true,
-                       .compares = true,
-                       .shows_signals = options->wave_file || options->report_file};
-    build.has_timed = build.observes = options->check_timed;
+    if (run_figure(run, "mismatches"))
+        json_object_set_new(result, "fault", json_string(rerun_to_diagnose(options, plan)));
+    if (run->process->signal == SIGSEGV || run->process->signal == SIGFPE)
+        rerun_under_sanitizers(options, plan);
+}
+
+static ExitStatus simulate(const Options *options, bool is_cosim, RunPlan plan, json_t *result,
+                           Diags *diags)
+{
+    BuildPlan build = build_plan_for(options, is_cosim);
     g_autofree char *program = testbench_build(options, build, diags);
     outcome_flush(diags, result);
     if (!program || options->build_only)
@@ -80,11 +87,10 @@ static ExitStatus cosimulate(const Options *options, RunPlan plan, json_t *resul
     g_autoptr(Run) run = run_testbench(program, options, plan);
     ExitStatus status = run_verdict(run, plan, result, diags);
     traces_write(options, plan, status, result);
-    if (run_figure(run, "mismatches") && !options->no_diagnosis)
-        json_object_set_new(result, "fault", json_string(rerun_to_diagnose(options, plan)));
-    int signal = run->process->signal;
-    if ((signal == SIGSEGV || signal == SIGFPE) && !options->no_diagnosis)
-        rerun_under_sanitizers(options, plan);
+    if (!is_cosim)
+        return announce(review_sim(options, build, plan, run, status, diags), "sim", run);
+    if (!options->no_diagnosis)
+        diagnose(options, plan, run, result);
     if (status == STATUS_PASSED && options->check_timed &&
         !rerun_at_timed_level(program, options, plan, run, diags))
         status = STATUS_FAILED;
@@ -97,7 +103,7 @@ static ExitStatus run_and_report(const Options *options, bool is_cosim, json_t *
     RunPlan plan = run_plan_for(options, is_cosim);
     g_autoptr(TempDir) work = temp_dir_new();
     traces_plan(&plan, options, work);
-    ExitStatus status = (is_cosim ? cosimulate : simulate)(options, plan, result, diags);
+    ExitStatus status = simulate(options, is_cosim, plan, result, diags);
     outcome_flush(diags, result);
     if (options->report_file)
         traces_write_report(options, plan, status, result);
