@@ -171,6 +171,8 @@ void hw__file_close(Process *process, unsigned descriptor);
 void hw__file_release(Process *process, File *file);
 // `path` is absolute, and the flags are the guest's. Gives a descriptor or an error.
 int hw__file_open(Process *process, const char *path, int flags, unsigned mode);
+// Into a free entry, with no descriptor. It creates and truncates nothing.
+int hw__file_reopen(Process *process, File *file, const char *path, int flags);
 // hw__folders_find in the process's folders.
 int hw__process_find(const Process *process, const char *path, bool follows_link, Place *place);
 int hw__file_stat(const File *file, GuestStat *stat);
@@ -178,6 +180,9 @@ int hw__host_stat(int fd, GuestStat *stat);
 
 void hw__files_open_console(Process *process);
 void hw__files_close_all(Process *process);
+
+// ---- files_checkpoint.c ----
+
 const char *hw__files_drain(Process *process);
 void hw__files_checkpoint(Process *process, SimArchive *archive);
 
