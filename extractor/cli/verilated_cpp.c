@@ -14,8 +14,15 @@ enum {
     LEAST_UNIT_BYTES = 100 * 1000, // less does not pay for starting another compiler
 };
 
+static const char GLUE_FILE[] = "glue.cpp";
+
 static const char *const cxx_flags[] = {
     "-std=gnu++17", "-w", "-pipe", "-fpie", "-fcf-protection=none", "-DVL_TIME_CONTEXT", NULL};
+
+// These passes compare each store of a function with many others. They take a third of a large
+// model's compilation, and find next to nothing.
+static const char *const large_model_flags[] = {"-fno-tree-dse", "-fno-dse", "-fno-ipa-modref",
+                                                NULL};
 
 // The program behind the `verilator` script, which would spend 50 ms on starting Perl.
 Tool *verilator_new(void)
@@ -37,6 +44,7 @@ void verilated_add_tools(CacheKey *key)
     cache_key_add(key, g_getenv("VERILATOR_ROOT"));
     cache_key_add(key, hardware_optimisation(""));
     cache_key_add_all(key, cxx_flags);
+    cache_key_add_all(key, large_model_flags);
 }
 
 // ---- What all models share ----
@@ -152,14 +160,17 @@ typedef struct {
     size_t size;
 } Unit;
 
-// Each source goes to the unit that has least so far.
-static void share_out(const GArray *sources, Unit *units, unsigned count)
+// Each source goes to the unit that has least so far, among the first `count` or among the `count`
+// from `apart`. Those take the sources that choose their own optimisation, since g++ then drops the
+// command line's flags for the whole unit.
+static void share_out(const GArray *sources, Unit *units, Unit *apart, unsigned count)
 {
     for (unsigned i = 0; i < sources->len; i++) {
         const Source *source = &g_array_index(sources, Source, i);
-        Unit *least = units;
+        Unit *among = source->runs_once || g_str_equal(source->name, GLUE_FILE) ? apart : units;
+        Unit *least = among;
         for (unsigned k = 1; k < count; k++)
-            least = units[k].size < least->size ? &units[k] : least;
+            least = among[k].size < least->size ? &among[k] : least;
         if (source->runs_once)
             g_string_append(least->text, "#pragma GCC optimize(\"O0\")\n");
         g_string_append_printf(least->text, "#include \"%s\"\n", source->name);
@@ -175,17 +186,19 @@ static void run_compiler(void *compiler, G_GNUC_UNUSED void *unused)
 
 void verilated_compile(const char *directory, const char *glue, const char *object)
 {
-    file_put(directory, "glue.cpp", glue);
+    file_put(directory, GLUE_FILE, glue);
     g_autoptr(GArray) sources = list_sources(directory);
     size_t size = 0;
     for (unsigned i = 0; i < sources->len; i++)
         if (!g_array_index(sources, Source, i).runs_once)
             size += g_array_index(sources, Source, i).size;
-    unsigned count = CLAMP(size / LEAST_UNIT_BYTES, 1, g_get_num_processors());
+    bool is_large = size > LARGE_MODEL_BYTES;
+    unsigned jobs = CLAMP(size / LEAST_UNIT_BYTES, 1, g_get_num_processors());
+    unsigned count = is_large ? 2 * jobs : jobs;
     g_autofree Unit *units = g_new(Unit, count);
     for (unsigned k = 0; k < count; k++)
         units[k] = (Unit){g_string_new(NULL), 0};
-    share_out(sources, units, count);
+    share_out(sources, units, units + count - jobs, jobs);
 
     g_autofree char *prelude =
         shared_product("prelude.h", build_header, "#include <verilated.h>\n");
@@ -193,7 +206,7 @@ void verilated_compile(const char *directory, const char *glue, const char *obje
     g_autoptr(Tool) linker = tool_new("ld", "binutils");
     tool_set_directory(linker, directory);
     tool_add(linker, "-r", "-o", object, NULL);
-    GThreadPool *pool = g_thread_pool_new(run_compiler, NULL, (int)count, FALSE, NULL);
+    GThreadPool *pool = g_thread_pool_new(run_compiler, NULL, (int)jobs, FALSE, NULL);
     for (unsigned k = 0; k < count; k++) {
         g_autofree char *name = g_strdup_printf("unit%u.cpp", k);
         g_autofree char *part = count > 1 ? g_strdup_printf("unit%u.o", k) : g_strdup(object);
@@ -202,6 +215,8 @@ void verilated_compile(const char *directory, const char *glue, const char *obje
         Tool *compiler = compiler_new(directory);
         tool_add(compiler, optimisation_for(size), "-I", include, "-include", prelude, "-c", name,
                  "-o", part, NULL);
+        if (is_large)
+            tool_add_list(compiler, "", large_model_flags);
         g_thread_pool_push(pool, compiler, NULL);
         tool_add(linker, part, NULL);
     }
