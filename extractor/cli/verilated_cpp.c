@@ -10,6 +10,7 @@
 
 enum {
     LARGE_MODEL_BYTES = 400 * 1000, // past this much C++, -O2 takes far longer than it gives back
+    HUGE_MODEL_BYTES = 1200 * 1000, // and past this much, -O1 needs a million cycles to pay
     LARGE_CLASS_BYTES = 30 * 1000,
     LEAST_UNIT_BYTES = 100 * 1000, // less does not pay for starting another compiler
 };
@@ -32,7 +33,9 @@ Tool *verilator_new(void)
 
 static const char *optimisation_for(size_t model_bytes)
 {
-    return hardware_optimisation(model_bytes > LARGE_MODEL_BYTES ? "-O1" : "-O2");
+    return hardware_optimisation(model_bytes > HUGE_MODEL_BYTES    ? "-O0"
+                                 : model_bytes > LARGE_MODEL_BYTES ? "-O1"
+                                                                   : "-O2");
 }
 
 void verilated_add_tools(CacheKey *key)
@@ -41,6 +44,7 @@ void verilated_add_tools(CacheKey *key)
     g_autofree char *compiler = tool_find("g++", "g++");
     cache_key_add_stamp(key, verilator);
     cache_key_add_stamp(key, compiler);
+    cache_key_add_stamp(key, HWKIT_CLANG);
     cache_key_add(key, g_getenv("VERILATOR_ROOT"));
     cache_key_add(key, hardware_optimisation(""));
     cache_key_add_all(key, cxx_flags);
@@ -49,19 +53,23 @@ void verilated_add_tools(CacheKey *key)
 
 // ---- What all models share ----
 
-static Tool *compiler_new(const char *directory)
+static Tool *with_cxx_flags(Tool *compiler, const char *directory)
 {
     g_autoptr(Tool) verilator = verilator_new();
     tool_add(verilator, "--getenv", "VERILATOR_ROOT", NULL);
     tool_run_or_die(verilator);
     const char *root = g_strstrip(verilator->out);
 
-    Tool *compiler = tool_new("g++", "g++");
     tool_set_directory(compiler, directory);
     tool_add_list(compiler, "", cxx_flags);
     tool_add_printf(compiler, "-I%s/include", root);
     tool_add_printf(compiler, "-I%s/include/vltstd", root);
     return compiler;
+}
+
+static Tool *compiler_new(const char *directory)
+{
+    return with_cxx_flags(tool_new("g++", "g++"), directory);
 }
 
 // Verilator's own $finish lets the run go on, and the second time exits with 0.
@@ -184,6 +192,24 @@ static void run_compiler(void *compiler, G_GNUC_UNUSED void *unused)
     tool_free(compiler);
 }
 
+static Tool *model_compiler_new(const char *directory, size_t model_bytes)
+{
+    const char *optimisation = optimisation_for(model_bytes);
+    // Unoptimised, clang is the quicker by far, once a model outweighs Verilator's headers.
+    if (model_bytes > HUGE_MODEL_BYTES && g_str_equal(optimisation, "-O0")) {
+        Tool *clang = with_cxx_flags(tool_new(HWKIT_CLANG, "clang-" HWKIT_LLVM_VERSION), directory);
+        tool_add(clang, optimisation, "-fbracket-depth=4096", NULL);
+        return clang;
+    }
+    g_autofree char *prelude =
+        shared_product("prelude.h", build_header, "#include <verilated.h>\n");
+    Tool *compiler = compiler_new(directory);
+    tool_add(compiler, optimisation, "-include", prelude, NULL);
+    if (model_bytes > LARGE_MODEL_BYTES)
+        tool_add_list(compiler, "", large_model_flags);
+    return compiler;
+}
+
 void verilated_compile(const char *directory, const char *glue, const char *object)
 {
     file_put(directory, GLUE_FILE, glue);
@@ -192,16 +218,13 @@ void verilated_compile(const char *directory, const char *glue, const char *obje
     for (unsigned i = 0; i < sources->len; i++)
         if (!g_array_index(sources, Source, i).runs_once)
             size += g_array_index(sources, Source, i).size;
-    bool is_large = size > LARGE_MODEL_BYTES;
     unsigned jobs = CLAMP(size / LEAST_UNIT_BYTES, 1, g_get_num_processors());
-    unsigned count = is_large ? 2 * jobs : jobs;
+    unsigned count = size > LARGE_MODEL_BYTES ? 2 * jobs : jobs;
     g_autofree Unit *units = g_new(Unit, count);
     for (unsigned k = 0; k < count; k++)
         units[k] = (Unit){g_string_new(NULL), 0};
     share_out(sources, units, units + count - jobs, jobs);
 
-    g_autofree char *prelude =
-        shared_product("prelude.h", build_header, "#include <verilated.h>\n");
     g_autofree char *include = support_path("include");
     g_autoptr(Tool) linker = tool_new("ld", "binutils");
     tool_set_directory(linker, directory);
@@ -212,11 +235,8 @@ void verilated_compile(const char *directory, const char *glue, const char *obje
         g_autofree char *part = count > 1 ? g_strdup_printf("unit%u.o", k) : g_strdup(object);
         file_put(directory, name, units[k].text->str);
         g_string_free(units[k].text, TRUE);
-        Tool *compiler = compiler_new(directory);
-        tool_add(compiler, optimisation_for(size), "-I", include, "-include", prelude, "-c", name,
-                 "-o", part, NULL);
-        if (is_large)
-            tool_add_list(compiler, "", large_model_flags);
+        Tool *compiler = model_compiler_new(directory, size);
+        tool_add(compiler, "-I", include, "-c", name, "-o", part, NULL);
         g_thread_pool_push(pool, compiler, NULL);
         tool_add(linker, part, NULL);
     }

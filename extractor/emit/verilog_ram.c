@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 enum { HUGE_TABLE_WORDS = 1 << 15 };
+// Yosys takes time quadratic in the length of one initial block, even as a loop.
+enum { SHORT_LOOP = 128 };
 
 const char *ram_take_name(Namer *namer, const char *wanted)
 {
@@ -44,8 +46,11 @@ static unsigned significant_bytes(const Ram *ram, uint64_t word)
 
 static void emit_digits(GString *out, const Ram *ram, uint64_t word, unsigned bytes)
 {
-    while (bytes-- > 0)
-        g_string_append_printf(out, "%02x", content_byte(ram, word, bytes));
+    static const char DIGITS[] = "0123456789abcdef";
+    while (bytes-- > 0) {
+        unsigned byte = content_byte(ram, word, bytes);
+        g_string_append_c(g_string_append_c(out, DIGITS[byte / 16]), DIGITS[byte % 16]);
+    }
 }
 
 static void emit_word(GString *out, const Ram *ram, uint64_t word)
@@ -57,11 +62,20 @@ static void emit_word(GString *out, const Ram *ram, uint64_t word)
     g_string_append(out, ";\n");
 }
 
+static bool is_huge_table(const Ram *ram)
+{
+    uint64_t nonzero = 0;
+    for (uint64_t word = 0; ram->contents && word < ram->words; word++)
+        nonzero += significant_bytes(ram, word) > 0;
+    return nonzero > HUGE_TABLE_WORDS;
+}
+
 // Verilator spends about 0.1 ms on each statement, so a huge table is copied from long constants.
 static void emit_packed_contents(GString *out, const Ram *ram)
 {
     enum { CONSTANT_BITS = 32768 };
-    unsigned stride = 8 * bytes_per_word(ram), most = MAX(CONSTANT_BITS / stride, 1);
+    unsigned stride = 8 * bytes_per_word(ram);
+    unsigned most = CLAMP(CONSTANT_BITS / stride, 1, SHORT_LOOP);
     for (uint64_t first = 0; first < ram->words; first += most) {
         unsigned count = (unsigned)MIN(most, ram->words - first);
         g_string_append_printf(out,
@@ -80,12 +94,11 @@ static void emit_packed_contents(GString *out, const Ram *ram)
     }
 }
 
-// Yosys takes time quadratic in the length of one initial block, even as a loop. So each word gets
-// its own, and a run of zeros is cut into short loops. Those grow only in a RAM too large for
-// an FPGA, where their number would slow simulators down.
+// Each word gets its own initial block, and a run of zeros is cut into short loops. Those grow only
+// in a RAM too large for an FPGA, where their number would slow simulators down.
 static void emit_contents(GString *out, const Ram *ram)
 {
-    enum { SHORTEST_LOOP = 8, SHORT_LOOP = 128, MOST_LOOPS = 1024 };
+    enum { SHORTEST_LOOP = 8, MOST_LOOPS = 1024 };
     const char *counter = verilog_identifier("%s_word", ram->name);
     bool declared = false;
     for (uint64_t word = 0; word < ram->words;) {
@@ -145,7 +158,7 @@ void emit_ram(GString *out, const Ram *ram)
     // no_rw_check spares the logic that would give a defined word to a read that meets a write.
     g_string_append_printf(out, "    (* no_rw_check *) reg %s%s [0:%" PRIu64 "];\n",
                            verilog_range(ram->width), ram->name, ram->words - 1);
-    if (ram->contents && ram->words > HUGE_TABLE_WORDS)
+    if (is_huge_table(ram))
         emit_packed_contents(out, ram);
     else if (ram->zeroed || ram->contents)
         emit_contents(out, ram);

@@ -227,33 +227,10 @@ bool choose_inlining(Program *program)
     return !program->diags->error_count;
 }
 
-// The head moves to a new block, so that the phis of successors keep their block.
-static void split_after(Program *program, Value call)
-{
-    LLVMBasicBlockRef tail = LLVMGetInstructionParent(call);
-    LLVMBasicBlockRef head =
-        LLVMInsertBasicBlockInContext(program->context, tail, LLVMGetBasicBlockName(tail));
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(tail)));) {
-        Value branch = LLVMGetUser(use);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-            if (LLVMGetSuccessor(branch, i) == tail)
-                LLVMSetSuccessor(branch, i, head);
-    }
-    LLVMPositionBuilderAtEnd(program->builder, head);
-    LLVMSetCurrentDebugLocation2(program->builder, NULL);
-    for (Value moved = NULL; moved != call;) {
-        moved = LLVMGetFirstInstruction(tail);
-        g_autofree char *name = g_strdup(value_name(moved));
-        LLVMInstructionRemoveFromParent(moved);
-        LLVMInsertIntoBuilderWithName(program->builder, moved, name);
-    }
-    LLVMBuildBr(program->builder, tail);
-}
-
 void split_after_calls(Program *program)
 {
     g_autoptr(GPtrArray) instructions = all_instructions(program);
     FOR_EACH (struct LLVMOpaqueValue, instruction, instructions)
         if (called_body(instruction))
-            split_after(program, instruction);
+            split_block_before(program, LLVMGetNextInstruction(instruction));
 }

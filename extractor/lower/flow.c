@@ -43,13 +43,23 @@ static Block *visit(Flow *flow, LLVMBasicBlockRef ref, GPtrArray *postorder)
     g_hash_table_insert(flow->of_ref, ref, block);
     Value terminator = LLVMGetBasicBlockTerminator(ref);
     // Last first, so that reverse postorder follows the source.
-    for (unsigned i = LLVMGetNumSuccessors(terminator); i-- > 0;) {
-        Block *successor = visit(flow, LLVMGetSuccessor(terminator, i), postorder);
-        if (!g_ptr_array_find(block->successors, successor, NULL))
-            g_ptr_array_insert(block->successors, 0, successor);
-    }
+    for (unsigned i = LLVMGetNumSuccessors(terminator); i-- > 0;)
+        visit(flow, LLVMGetSuccessor(terminator, i), postorder);
     g_ptr_array_add(postorder, block);
     return block;
+}
+
+static void link_successors(const Flow *flow, Block *block)
+{
+    Value terminator = LLVMGetBasicBlockTerminator(block->ref);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+        Block *successor = flow_block(flow, LLVMGetSuccessor(terminator, i));
+        GPtrArray *linked = successor->predecessors;
+        if (linked->len && linked->pdata[linked->len - 1] == block)
+            continue;
+        g_ptr_array_add(linked, block);
+        g_ptr_array_add(block->successors, successor);
+    }
 }
 
 static Block *common_dominator(Block *a, Block *b)
@@ -72,7 +82,8 @@ static void find_dominators(Flow *flow)
         changed = false;
         FOR_EACH (Block, block, flow->blocks) {
             Block *dominator = NULL;
-            FOR_EACH (Block, from, block->predecessors)
+            // Last first, so that a long chain of them is climbed once.
+            FOR_EACH_REVERSE (Block, from, block->predecessors)
                 if (from->dominator)
                     dominator = dominator ? common_dominator(dominator, from) : from;
             if (dominator && dominator != block->dominator) {
@@ -195,8 +206,7 @@ Flow *flow_new(const Program *program, Value function)
     FOR_EACH_REVERSE (Block, block, postorder) {
         block->index = flow->blocks->len;
         g_ptr_array_add(flow->blocks, block);
-        FOR_EACH (Block, successor, block->successors)
-            g_ptr_array_add(successor->predecessors, block);
+        link_successors(flow, block);
     }
     find_dominators(flow);
     FOR_EACH (Block, block, postorder)

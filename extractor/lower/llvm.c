@@ -184,6 +184,29 @@ void replace_instruction(Value instruction, Value replacement)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+// The head moves to a new block, so that the phis of successors keep their block.
+LLVMBasicBlockRef split_block_before(const Program *program, Value instruction)
+{
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef head =
+        LLVMInsertBasicBlockInContext(program->context, tail, LLVMGetBasicBlockName(tail));
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(tail)));) {
+        Value branch = LLVMGetUser(use);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            if (LLVMGetSuccessor(branch, i) == tail)
+                LLVMSetSuccessor(branch, i, head);
+    }
+    LLVMPositionBuilderAtEnd(program->builder, head);
+    LLVMSetCurrentDebugLocation2(program->builder, NULL);
+    for (Value moved; (moved = LLVMGetFirstInstruction(tail)) != instruction;) {
+        g_autofree char *name = g_strdup(value_name(moved));
+        LLVMInstructionRemoveFromParent(moved);
+        LLVMInsertIntoBuilderWithName(program->builder, moved, name);
+    }
+    LLVMBuildBr(program->builder, tail);
+    return head;
+}
+
 void add_attribute(const Program *program, Value function, const char *name, uint64_t value)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));

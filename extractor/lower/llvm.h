@@ -77,6 +77,8 @@ unsigned instruction_weight(Value instruction);
 // Puts the builder before `instruction`, with its source position.
 void build_before(const Program *program, Value instruction);
 void replace_instruction(Value instruction, Value replacement);
+// Returns a new block, which has what came before `instruction` and then goes on to it.
+LLVMBasicBlockRef split_block_before(const Program *program, Value instruction);
 void add_attribute(const Program *program, Value function, const char *name, uint64_t value);
 void remove_attribute(Value function, const char *name);
 void run_passes(const Program *program, const char *passes);

@@ -14,7 +14,7 @@
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE \
     ",loop(indvars,loop-deletion)"
 #define SCALARS "sroa,gvn,sccp,bdce," COMBINE ",dse,adce,simplifycfg"
-#define OPTIMISE "function(" TIDY "," LOOPS "," SCALARS ",loop-simplify)"
+#define OPTIMISE TIDY "," LOOPS "," SCALARS ",loop-simplify"
 #define UNROLL "function(loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>)"
 
 enum { MAX_UNROLL_ROUNDS = 8 };
@@ -85,8 +85,10 @@ static void hide_all_but(Program *program, GHashTable *roots)
 
 static bool unroll_loops(Program *program)
 {
-    for (int round = 0; round < MAX_UNROLL_ROUNDS && request_unrolling(program); round++)
-        run_passes(program, UNROLL "," OPTIMISE);
+    for (int round = 0; round < MAX_UNROLL_ROUNDS && request_unrolling(program); round++) {
+        run_passes(program, UNROLL);
+        run_function_passes(program, OPTIMISE);
+    }
     return !program->diags->error_count;
 }
 
@@ -111,14 +113,16 @@ static bool prepare_kernel(Program *program)
     run_passes(program, "globaldce,function(lower-expect,lower-constant-intrinsics,sroa)");
     rewrite_port_calls(program);
     harden_loads(program);
-    run_passes(program, "function(" TIDY ")");
+    run_function_passes(program, TIDY);
     if (!resolve_indirect_calls(program) || !choose_inlining(program))
         return false;
-    run_passes(program, "always-inline,globaldce,function(" TIDY "),ipsccp,globalopt");
+    run_passes(program, "always-inline,globaldce");
+    run_function_passes(program, TIDY);
+    run_passes(program, "ipsccp,globalopt");
     warn_of_lost_writes(program);
     if (!join_ranges(program))
         return false;
-    run_passes(program, OPTIMISE);
+    run_function_passes(program, OPTIMISE);
     rewrite_port_calls(program);
     if (!unroll_loops(program))
         return false;
@@ -127,7 +131,9 @@ static bool prepare_kernel(Program *program)
         LLVMSetLinkage(routine, LLVMInternalLinkage);
         add_attribute(program, routine, "alwaysinline", 0);
     }
-    run_passes(program, copies ? "always-inline,globaldce," OPTIMISE : "globaldce");
+    run_passes(program, copies ? "always-inline,globaldce" : "globaldce");
+    if (copies)
+        run_function_passes(program, OPTIMISE);
     if (!unroll_loops(program))
         return false;
     run_passes(program, "globalopt,globaldce,function(scalarizer,early-cse,"
@@ -159,7 +165,8 @@ static bool lower_operators(Design *design, Diags *diags)
     EACH_FUNCTION(function, program.module)
     if (!LLVMIsDeclaration(function))
         add_attribute(&program, function, "alwaysinline", 0);
-    run_passes(&program, "globaldce,function(sroa),always-inline,globaldce," OPTIMISE);
+    run_passes(&program, "globaldce,function(sroa),always-inline,globaldce");
+    run_function_passes(&program, OPTIMISE);
     unroll_loops(&program);
     FOR_EACH (Unit, unit, design->units)
         if (!convert_program(&program, operator_function(&program, unit), unit->body))

@@ -45,6 +45,9 @@ void split_after_calls(Program *program);
 // copies.c: memcpy, memmove and memset become loops over words. True if there were any.
 bool expand_copies(Program *program);
 
+// seams.c: runs passes on each function, in time that grows no faster than its length.
+void run_function_passes(Program *program, const char *passes);
+
 // unroll.c: asks for the innermost loops that should be unrolled. True if there are any.
 bool request_unrolling(Program *program);
 
@@ -60,3 +63,7 @@ bool convert_program(Program *program, Value entry, Design *design);
 #define HOOK_INPUT "hwkit.input."         // value (port number, token, OP_INPUT's immediate)
 #define HOOK_DONE "hwkit.done."           // (exited, status, outputs...)
 #define HOOK_WITHIN "hwkit.within."       // subscript (subscript, bound)
+
+// Those that stand only while run_function_passes runs.
+#define HOOK_SEAM_JUMP "hwkit.seam_jump." // 0 ()
+#define HOOK_SEAM_SLOT "hwkit.seam_slot." // (address)

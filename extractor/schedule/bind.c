@@ -6,7 +6,7 @@
 static bool stall_divides(const GArray *stalls, const Op *a, const Op *b)
 {
     unsigned first = MIN(a->stage, b->stage), last = MAX(op_result_stage(a), op_result_stage(b));
-    for (unsigned i = 0; i < stalls->len; i++)
+    for (unsigned i = 0; a->stage != b->stage && i < stalls->len; i++)
         if (g_array_index(stalls, unsigned, i) > first && g_array_index(stalls, unsigned, i) < last)
             return true;
     return false;
@@ -25,23 +25,28 @@ static void bind_units(const Region *region)
 {
     g_autoptr(Logic) logic = logic_new();
     g_autoptr(GArray) stalls = g_array_new(false, false, sizeof(unsigned));
-    g_autoptr(GPtrArray) bound = g_ptr_array_new();
     FOR_EACH (Op, op, region->ops)
         if (op_blocks(op) && region->ii)
             g_array_append_val(stalls, op->stage);
+    // The uses that are bound, as a list for each stage.
+    g_autofree const Op **last_in_stage = g_new0(const Op *, region->depth);
+    g_autofree const Op **previous = g_new0(const Op *, region->ops->len);
     FOR_EACH (Op, op, region->ops) {
         if (op->kind != OP_UNIT)
             continue;
         g_autofree bool *taken = g_new0(bool, op->unit->instances + 1);
-        FOR_EACH (Op, other, bound)
-            if (other->unit == op->unit &&
-                (uses_collide(region, logic, op, other) ||
-                 (op->stage != other->stage && stall_divides(stalls, op, other))))
-                taken[other->binding] = true;
+        unsigned reach = region->ii ? region->depth : op_occupancy(op);
+        unsigned end = MIN(region->depth, op->stage + reach + 1);
+        for (unsigned stage = op->stage - MIN(op->stage, reach); stage < end; stage++)
+            for (const Op *other = last_in_stage[stage]; other; other = previous[other->id])
+                if (other->unit == op->unit && !taken[other->binding])
+                    taken[other->binding] =
+                        uses_collide(region, logic, op, other) || stall_divides(stalls, op, other);
         for (op->binding = 0; taken[op->binding];)
             op->binding++;
         op->unit->instances = MAX(op->unit->instances, op->binding + 1);
-        g_ptr_array_add(bound, op);
+        previous[op->id] = last_in_stage[op->stage];
+        last_in_stage[op->stage] = op;
     }
 }
 

@@ -8,6 +8,7 @@
 enum {
     MAX_STATEMENTS = 200000,
     MAX_TYPEDEFS = 20000, // libclang takes quadratic time over a chain of them
+    MAX_CASES = 20000,    // as LLVM does over a switch
 };
 enum { BUDGET = 8000, STATEMENT_COST = 3, PREFIX_COST = 8 };
 
@@ -93,7 +94,8 @@ bool unit_is_within_limits(const Unit *unit, Diags *diags)
         return false;
     }
     if (!has_at_most(unit, MAX_STATEMENTS, ";", "statements", diags) ||
-        !has_at_most(unit, MAX_TYPEDEFS, "typedef", "typedefs", diags))
+        !has_at_most(unit, MAX_TYPEDEFS, "typedef", "typedefs", diags) ||
+        !has_at_most(unit, MAX_CASES, "case", "case labels", diags))
         return false;
     g_autoptr(GArray) levels = g_array_new(false, true, sizeof(Level));
     g_array_set_size(levels, 1);

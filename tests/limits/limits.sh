@@ -112,6 +112,8 @@ test_nesting() {
     { echo 'typedef char T0;'; repeat 300 'typedef struct { T@ a; } T%d;'; echo 'void kernel(T300 *t) {}'; } |
         refused "nests more than 256 deep"
     { echo 'typedef int T0;'; repeat 20000 'typedef T@ T%d;'; } | refused "more than 20000 typedefs"
+    { echo 'int kernel(int x) { switch (x) {'; repeat 20001 'case %d: return 1;'; echo '} return 0; }'; } |
+        refused "more than 20000 case labels"
     { echo 'struct s0 { int a; };'; repeat 50000 'struct s%d { struct s@ a; };'
       echo 'void kernel(void) { struct s50000 s = {0}; }'; } | refused "parser ran out of stack"
     { echo 'typedef char T0;'; repeat 26 'typedef struct { T@ a, b; } T%d;'; echo 'void kernel(T26 *t) {}'; } |
