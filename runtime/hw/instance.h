@@ -213,7 +213,11 @@ static inline void hw_instance_arrive(HwInstance *instance, uint64_t cycle)
 // ---- pace.c ----
 
 // The source line that it waits at, or NULL if that is not known.
-const char *hw_instance_where(const HwInstance *instance);
+static inline const char *hw_instance_where(const HwInstance *instance)
+{
+    const HwPort *port = instance->waited_on;
+    return !instance->where && port && port->design ? port->design->where : instance->where;
+}
 // Blocks its process until woken or `deadline`, and gives the cycle that the simulation is then in.
 uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline);
 // When its process blocks, any stream whose next transfer is unknown is to wake it, as is a

@@ -44,12 +44,6 @@ void hw_timed_catch_up(HwTimed *timed, uint64_t cycle)
     }
 }
 
-const char *hw_instance_where(const HwInstance *instance)
-{
-    const HwPort *port = instance->waited_on;
-    return !instance->where && port && port->design ? port->design->where : instance->where;
-}
-
 uint64_t hw_instance_block(HwInstance *instance, uint64_t deadline)
 {
     Simulation *sim = instance->sim;

@@ -41,14 +41,19 @@ static inline bool has_empty_register(const HwPort *port)
     return port->polled && port->is_output && port->ring.count == port->reset_count;
 }
 
+static inline bool peer_has_settled(const HwPort *port)
+{
+    return port->ring.count < port->peer->ring.count + (port->is_output ? port->ring.depth : 0) ||
+           has_empty_register(port);
+}
+
 bool hw_port_settled(HwPort *port)
 {
     uint64_t count = port->ring.count;
     if (port->far)
         return port->far->ready(port, 0) != HW_NEVER;
     if (port->peer)
-        return count < port->peer->ring.count + (port->is_output ? port->ring.depth : 0) ||
-               has_empty_register(port);
+        return peer_has_settled(port);
     if (port->is_output && port->polled)
         return count == port->dma.moved && hw_dma_open_ring(port);
     if (port->is_output)
@@ -58,14 +63,10 @@ bool hw_port_settled(HwPort *port)
     return count < port->dma.moved;
 }
 
-uint64_t hw_stream_ready(HwStream *stream, uint64_t offered)
+static inline uint64_t settled_cycle(const HwPort *port, uint64_t offered, unsigned stall)
 {
-    HwPort *port = hw_port_of(stream);
-    if (port->far)
-        return port->far->ready(port, offered);
-    if (!hw_port_settled(port))
-        return HW_NEVER;
-    unsigned delay = hw_stall_cycles(port->stalls, port->stall, stream->count);
+    const HwStream *stream = &port->ring;
+    unsigned delay = stall ? hw_stall_cycles(port->stalls, stall, stream->count) : 0;
     if (!port->is_output)
         return hw_ring_word_cycle(stream) + delay;
     if (has_empty_register(port))
@@ -74,6 +75,30 @@ uint64_t hw_stream_ready(HwStream *stream, uint64_t offered)
     if (!delay)
         return room;
     return hw_later(room, hw_later(port->polled ? 0 : offered, stream->next) + delay);
+}
+
+NOINLINE static uint64_t ready_in_general(HwPort *port, uint64_t offered)
+{
+    if (port->far)
+        return port->far->ready(port, offered);
+    return hw_port_settled(port) ? settled_cycle(port, offered, port->stall) : HW_NEVER;
+}
+
+// Kernels that take turns at a short FIFO come here every few words.
+static inline uint64_t ready_cycle(HwPort *port, uint64_t offered)
+{
+    if (!port->peer || port->stall || !port->ring.count)
+        return ready_in_general(port, offered);
+    if (!peer_has_settled(port))
+        return HW_NEVER;
+    if (!port->is_output)
+        refresh(port);
+    return settled_cycle(port, offered, 0);
+}
+
+uint64_t hw_stream_ready(HwStream *stream, uint64_t offered)
+{
+    return ready_cycle(hw_port_of(stream), offered);
 }
 
 void hw_port_await(HwPort *port)
@@ -100,7 +125,7 @@ uint64_t hw_stream_wait(HwStream *stream, uint64_t wanted, const char *where)
     HwPort *port = hw_port_of(stream);
     HwInstance *instance = port->instance;
     uint64_t ready;
-    while ((ready = hw_stream_ready(stream, wanted)) == HW_NEVER) {
+    while ((ready = ready_cycle(port, wanted)) == HW_NEVER) {
         hw_port_await(port);
         instance->waited_on = port;
         instance->where = where;

@@ -11,6 +11,12 @@ static void describe_never(const void *subject, FILE *out)
     fputs("for a time that never comes", out);
 }
 
+static inline void queue_resumption(Simulation *sim, SimProcess *process, SimTime time)
+{
+    if (time != sim->queue.now || !agenda_add_now_quickly(sim, &process->entry))
+        agenda_add(sim, &process->entry, time);
+}
+
 NOINLINE static void sleep_in_general(Simulation *sim, SimTime time)
 {
     SimProcess *self = sim->current;
@@ -21,7 +27,7 @@ NOINLINE static void sleep_in_general(Simulation *sim, SimTime time)
     if (time == SIM_NEVER)
         process_note_wait(self, describe_never, NULL, NULL);
     else
-        agenda_add(sim, &self->entry, time);
+        queue_resumption(sim, self, time);
     sim__suspend(sim, self);
 }
 
@@ -93,8 +99,7 @@ static inline void resume_by(Simulation *sim, SimProcess *process, SimTime time)
             return;
         agenda_remove(sim, &process->entry);
     }
-    if (time != sim->queue.now || !agenda_add_now_quickly(sim, &process->entry))
-        agenda_add(sim, &process->entry, time);
+    queue_resumption(sim, process, time);
 }
 
 void sim_wake(SimProcess *process)
