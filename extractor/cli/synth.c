@@ -146,10 +146,29 @@ static void measure_all(Survey *survey, const Hardware *hardware)
     }
 }
 
+// Yosys would take hours over what no device can hold.
+static bool has_modest_rams(const Hardware *hardware, Diags *diags)
+{
+    enum { MAX_RAM_MIB = 8 }; // the block RAM of the largest 7-series part, the XC7VX1140T
+    FOR_EACH (Design, design, hardware->designs) {
+        uint64_t bytes = 0;
+        FOR_EACH (Memory, memory, design->memories)
+            if (!memory->port || design->kernel->type_name)
+                bytes += memory->words * memory->word_bytes;
+        if (bytes > (uint64_t)MAX_RAM_MIB << 20)
+            diag_hint(diag_error(diags, "too-large", design->kernel->pos,
+                                 "%s has more than %d MiB of RAM, which is too much to synthesize",
+                                 design->kernel->name, MAX_RAM_MIB),
+                      "keep large data outside, behind a pointer parameter or a master port");
+    }
+    return !diags->error_count;
+}
+
 ExitStatus command_synth(const Options *options, json_t *result, Diags *diags)
 {
     g_autoptr(Hardware) hardware = hardware_read(options, diags);
-    if (!hardware || !hardware_compile(hardware, options, diags))
+    if (!hardware || !hardware_compile(hardware, options, diags) ||
+        !has_modest_rams(hardware, diags))
         return STATUS_REFUSED;
     outcome_flush(diags, result);
 

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 enum { HUGE_TABLE_WORDS = 1 << 15 };
+// Yosys spends a millisecond on each initial word, so users may leave out more zeros than this.
+enum { LARGE_RAM_WORDS = 1024 };
 // Yosys takes time quadratic in the length of one initial block, even as a loop.
 enum { SHORT_LOOP = 128 };
 
@@ -158,10 +160,15 @@ void emit_ram(GString *out, const Ram *ram)
     // no_rw_check spares the logic that would give a defined word to a read that meets a write.
     g_string_append_printf(out, "    (* no_rw_check *) reg %s%s [0:%" PRIu64 "];\n",
                            verilog_range(ram->width), ram->name, ram->words - 1);
-    if (is_huge_table(ram))
+    if (is_huge_table(ram)) {
         emit_packed_contents(out, ram);
-    else if (ram->zeroed || ram->contents)
+    } else if (ram->zeroed && !ram->contents && ram->words > LARGE_RAM_WORDS) {
+        g_string_append(out, "`ifndef HWKIT_NO_ZERO_FILL\n");
         emit_contents(out, ram);
+        g_string_append(out, "`endif\n");
+    } else if (ram->zeroed || ram->contents) {
+        emit_contents(out, ram);
+    }
     for (unsigned k = 0; k < G_N_ELEMENTS(ram->sides); k++)
         if (ram->sides[k].reads || ram->sides[k].writes)
             emit_side(out, ram, k);

@@ -58,11 +58,6 @@ static const char CONTROL_REGISTERS[] =
     "        end\n"
     "    end\n";
 
-static const char CONTROL_READS[] = "            'h00: $rdata <= {22'h0, $interrupting, 1'b0, "
-                                    "$auto_restart, 3'h0, $ready, $idle, $done, $start};\n"
-                                    "            'h04: $rdata <= {31'h0, $gie};\n"
-                                    "            'h08: $rdata <= {30'h0, $ier};\n";
-
 static const char *signal_named(Top *top, const char *text, size_t length)
 {
     g_autofree char *wanted = g_strndup(text, length);
@@ -207,11 +202,10 @@ static void add_word_read(Top *top, const char *value, uint64_t address, uint64_
 {
     g_autofree char *bits =
         g_strdup_printf("%s[%" PRIu64 ":%" PRIu64 "]", value, 8 * (byte + count) - 1, 8 * byte);
-    top_print(top, top->register_reads, "            %s: $rdata <= ", top_address(top, address));
     if (count == 4)
-        g_string_append_printf(top->register_reads, "%s;\n", bits);
+        g_string_append(top_add_read(top, address), bits);
     else
-        g_string_append_printf(top->register_reads, "{%u'h0, %s};\n", 32 - 8 * count, bits);
+        g_string_append_printf(top_add_read(top, address), "{%u'h0, %s}", 32 - 8 * count, bits);
 }
 
 static void emit_valid_flag(Top *top, const Port *port, const HwRegister *reg)
@@ -224,7 +218,7 @@ static void emit_valid_flag(Top *top, const Port *port, const HwRegister *reg)
               "    always @(posedge ap_clk)\n"
               "        %s <= !ap_rst && (ap_done || %s && !($read && $read_address == %s));\n",
               flag, flag, flag, address);
-    top_print(top, top->register_reads, "            %s: $rdata <= {31'h0, %s};\n", address, flag);
+    g_string_append_printf(top_add_read(top, reg->valid_offset), "{31'h0, %s}", flag);
 }
 
 // Says what the kernel makes of a register that the host may write too.
@@ -280,34 +274,6 @@ static void emit_register(Top *top, const Port *port, const HwRegister *reg)
         emit_valid_flag(top, port, reg);
 }
 
-static void emit_read_channels(Top *top)
-{
-    top_print(top, top->out,
-              "\n    // Reads. A window's word comes from its RAM a cycle later.\n"
-              "    assign $read_window = 1'b0");
-    FOR_EACH (Port, port, top->map->ports)
-        if (port_is_memory(port))
-            top_print(top, top->out, " || $%s_host_read", port->pin);
-    top_print(top, top->out,
-              ";\n"
-              "    assign s_axi_control_ARREADY = !$rvalid && !$fetching;\n"
-              "    assign s_axi_control_RVALID = $rvalid;\n"
-              "    assign s_axi_control_RDATA = $rdata;\n"
-              "    assign s_axi_control_RRESP = 2'b00;\n"
-              "    always @(posedge ap_clk) begin\n"
-              "        $fetching <= $read_window;\n"
-              "        if (s_axi_control_RREADY) $rvalid <= 1'b0;\n"
-              "        if ($read && !$read_window || $fetching) $rvalid <= 1'b1;\n"
-              "        if (ap_rst) $rvalid <= 1'b0;\n"
-              "        if ($read) case ($read_address)\n%s"
-              "            default: $rdata <= 32'h0;\n"
-              "        endcase\n%s"
-              "    end\n\n"
-              "    wire $unused = &{1'b0, $write_address, $wdata, $wstrb, %s};\n",
-              top->register_reads->str, top->window_reads->str,
-              kernel_has_control_registers(top->kernel) ? "ap_idle" : "ap_done");
-}
-
 // The flag of an error response, which the host clears in the ISR, or else a pin shows until reset.
 static void emit_bus_error(Top *top, const char *refused)
 {
@@ -341,13 +307,17 @@ static void emit_slave(Top *top)
     bool has_master = kernel_has_master(top->kernel);
     if (has_control) {
         top_print(top, top->out, "%s", CONTROL_REGISTERS);
-        top_print(top, top->register_reads, "%s", CONTROL_READS);
+        top_print(
+            top, top_add_read(top, 0x00),
+            "{22'h0, $interrupting, 1'b0, $auto_restart, 3'h0, $ready, $idle, $done, $start}");
+        top_print(top, top_add_read(top, 0x04), "{31'h0, $gie}");
+        top_print(top, top_add_read(top, 0x08), "{30'h0, $ier}");
         note_control_registers(top);
     } else if (top->kernel->kind == KERNEL_FREE_RUNNING) {
         g_string_append(top->out, "    assign interrupt = 1'b0;\n");
     }
     if (has_control || has_master)
-        top_print(top, top->register_reads, "            'h0c: $rdata <= {%s, %s};\n",
+        top_print(top, top_add_read(top, 0x0c), "{%s, %s}",
                   has_master ? "$bus_error, 29'h0" : "30'h0", has_control ? "$isr" : "2'h0");
     for (unsigned i = 0; i < map->ports->len; i++) {
         if (port_is_memory(map->ports->pdata[i]))
@@ -355,7 +325,7 @@ static void emit_slave(Top *top)
         else
             emit_register(top, map->ports->pdata[i], &map->registers[i]);
     }
-    emit_read_channels(top);
+    top_emit_read_channels(top);
 }
 
 void emit_component_top(GString *out, const Kernel *kernel, SignalNotes *notes)
@@ -367,7 +337,7 @@ void emit_component_top(GString *out, const Kernel *kernel, SignalNotes *notes)
     for (unsigned i = 0; i < inner_pins->len; i++)
         namer_reserve(namer, g_array_index(inner_pins, Pin, i).name);
     g_autoptr(GHashTable) signals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GString) register_reads = g_string_new("");
+    g_autoptr(GArray) register_reads = top_reads_new();
     g_autoptr(GString) window_reads = g_string_new("");
     Top top = {out, kernel, map, namer, signals, register_reads, window_reads, notes};
 

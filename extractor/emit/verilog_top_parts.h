@@ -11,8 +11,9 @@ typedef struct {
     const RegisterMap *map;
     Namer *namer;
     GHashTable *signals; // from the name in a template to the identifier
-    // The lines of the two multiplexers that answer reads, collected as their sources are written.
-    GString *register_reads, *window_reads;
+    // The inputs of the two multiplexers that answer reads, collected as their sources are written.
+    GArray *register_reads;
+    GString *window_reads;
     SignalNotes *notes; // or NULL
 } Top;
 
@@ -27,6 +28,11 @@ const char *top_address(const Top *top, uint64_t address);
 void top_emit_heading(Top *top, const Port *port, const HwRegister *reg);
 
 void top_emit_window(Top *top, const Port *port, const HwRegister *reg);
+
+GArray *top_reads_new(void);
+// The caller fills the string with the expression that a read of this word gives.
+GString *top_add_read(Top *top, uint64_t address);
+void top_emit_read_channels(Top *top);
 
 // A register's or a wire's bytes after reset, as a Verilog constant.
 const char *top_reset_value(const Port *port);

@@ -126,11 +126,11 @@ Synthesis *synthesize_ice40(const SynthesisTop *top, double clock_ns)
     file_put(work, "design.v", top->verilog);
     file_put(work, "wrapper.v", wrapper);
     file_put(work, "carry.v", CARRY_RULE);
-    json_auto_t *module =
-        netlist_synthesize(work,
-                           "read_verilog design.v wrapper.v; synth_ice40 -top hwkit$wrapper; "
-                           "techmap -map carry.v t:SB_CARRY; opt_clean; write_json netlist.json",
-                           top->module);
+    json_auto_t *module = netlist_synthesize(
+        work,
+        READ_DESIGN " wrapper.v; synth_ice40 -top hwkit$wrapper; "
+                    "techmap -map carry.v t:SB_CARRY; opt_clean; write_json netlist.json",
+        top->module);
     Synthesis *synthesis = netlist_measure(module, areas);
 
     if (MAX(synthesis->luts, synthesis->ffs) > PART_LOGIC_CELLS ||

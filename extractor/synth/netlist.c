@@ -26,16 +26,25 @@ json_t *netlist_synthesize(const char *directory, const char *script, const char
     return json_incref(found);
 }
 
+static void *net_at(const json_t *cell, const char *pin)
+{
+    const json_t *bits = json_object_get(json_object_get(cell, "connections"), pin);
+    return GSIZE_TO_POINTER(json_integer_value(json_array_get(bits, 0)));
+}
+
 Synthesis *netlist_measure(json_t *module, const CellArea *areas)
 {
     Synthesis *synthesis = g_new0(Synthesis, 1);
     synthesis->path = g_array_new(FALSE, FALSE, sizeof(PathStep));
+    g_autoptr(GHashTable) inputs = g_hash_table_new(NULL, NULL);
     const char *name;
     json_t *cell;
     json_object_foreach (json_object_get(module, "cells"), name, cell) {
         const CellArea *area = areas;
         while (area->type && !g_pattern_match_simple(area->type, member_text(cell, "type")))
             area++;
+        if (area->only_input && !g_hash_table_add(inputs, net_at(cell, area->only_input)))
+            continue;
         synthesis->luts += area->luts;
         synthesis->ffs += area->ffs;
         synthesis->dsps += area->dsps;

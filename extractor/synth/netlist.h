@@ -7,7 +7,11 @@
 typedef struct {
     const char *type;
     unsigned luts, ffs, dsps, brams;
+    const char *only_input; // if given, cells that have the same net there count as one
 } CellArea;
+
+// A RAM's zeros change neither area nor timing.
+#define READ_DESIGN "read_verilog -DHWKIT_NO_ZERO_FILL design.v"
 
 // Runs `script` in `directory`, where it must write netlist.json, and returns that module of it.
 json_t *netlist_synthesize(const char *directory, const char *script, const char *module);

@@ -5,12 +5,15 @@
 #include "synth/netlist.h"
 #include "synth/timing.h"
 
-// The first pattern that matches counts.
+// The first pattern that matches counts. Yosys gives each flip-flop with an active-low reset an
+// inverter of its own.
 static const CellArea areas[] = {
-    {"LUT?", .luts = 1},      {"INV", .luts = 1},       {"SRL*", .luts = 1},
-    {"RAM64X1S", .luts = 1},  {"RAM64X1D", .luts = 2},  {"RAM128X1S", .luts = 2},
-    {"RAMB18E1", .brams = 1}, {"RAMB36E1", .brams = 2}, {"RAM*", .luts = 4},
-    {"FD?E", .ffs = 1},       {"DSP48E1", .dsps = 1},   {0},
+    {"LUT?", .luts = 1},      {"INV", .luts = 1, .only_input = "I"},
+    {"SRL*", .luts = 1},      {"RAM64X1S", .luts = 1},
+    {"RAM64X1D", .luts = 2},  {"RAM128X1S", .luts = 2},
+    {"RAMB18E1", .brams = 1}, {"RAMB36E1", .brams = 2},
+    {"RAM*", .luts = 4},      {"FD?E", .ffs = 1},
+    {"DSP48E1", .dsps = 1},   {0},
 };
 
 enum {
@@ -166,8 +169,8 @@ Synthesis *synthesize_xc7(const SynthesisTop *top)
     g_autoptr(TempDir) work = temp_dir_new();
     file_put(work, "design.v", top->verilog);
     g_autofree char *script =
-        g_strdup_printf("read_verilog design.v; synth_xilinx -flatten -noiopad -noclkbuf -top %s; "
-                        "delete =A:blackbox; write_json netlist.json",
+        g_strdup_printf(READ_DESIGN "; synth_xilinx -flatten -noiopad -noclkbuf -top %s; "
+                                    "delete =A:blackbox; write_json netlist.json",
                         top->module);
     json_auto_t *module = netlist_synthesize(work, script, top->module);
     Synthesis *synthesis = netlist_measure(module, areas);

@@ -818,10 +818,10 @@ module conv2d (
         if (read && !read_window || fetching) rvalid <= 1'b1;
         if (ap_rst) rvalid <= 1'b0;
         if (read) case (read_address)
-            'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
-            'h04: rdata <= {31'h0, gie};
-            'h08: rdata <= {30'h0, ier};
-            'h0c: rdata <= {30'h0, isr};
+            7'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
+            7'h04: rdata <= {31'h0, gie};
+            7'h08: rdata <= {30'h0, ier};
+            7'h0c: rdata <= {30'h0, isr};
             7'h10: rdata <= {16'h0, width[15:0]};
             7'h18: rdata <= {16'h0, height[15:0]};
             7'h20: rdata <= weights[31:0];

@@ -2791,10 +2791,10 @@ module fft (
         if (read && !read_window || fetching) rvalid <= 1'b1;
         if (ap_rst) rvalid <= 1'b0;
         if (read) case (read_address)
-            'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
-            'h04: rdata <= {31'h0, gie};
-            'h08: rdata <= {30'h0, ier};
-            'h0c: rdata <= {30'h0, isr};
+            5'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
+            5'h04: rdata <= {31'h0, gie};
+            5'h08: rdata <= {30'h0, ier};
+            5'h0c: rdata <= {30'h0, isr};
             5'h10: rdata <= {16'h0, frames[15:0]};
             default: rdata <= 32'h0;
         endcase

@@ -727,10 +727,12 @@ module fir (
         if (read && !read_window || fetching) rvalid <= 1'b1;
         if (ap_rst) rvalid <= 1'b0;
         if (read) case (read_address)
-            'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
-            'h04: rdata <= {31'h0, gie};
-            'h08: rdata <= {30'h0, ier};
-            'h0c: rdata <= {30'h0, isr};
+            6'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
+            6'h04: rdata <= {31'h0, gie};
+            6'h08: rdata <= {30'h0, ier};
+            6'h0c: rdata <= {30'h0, isr};
+            6'h10: rdata <= count_held[31:0];
+            6'h14: rdata <= {31'h0, count_ap_vld};
             6'h20: rdata <= taps[31:0];
             6'h24: rdata <= taps[63:32];
             6'h28: rdata <= taps[95:64];
@@ -739,8 +741,6 @@ module fir (
             6'h34: rdata <= taps[191:160];
             6'h38: rdata <= taps[223:192];
             6'h3c: rdata <= taps[255:224];
-            6'h10: rdata <= count_held[31:0];
-            6'h14: rdata <= {31'h0, count_ap_vld};
             default: rdata <= 32'h0;
         endcase
     end

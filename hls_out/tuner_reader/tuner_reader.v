@@ -675,10 +675,10 @@ module tuner_reader (
         if (read && !read_window || fetching) rvalid <= 1'b1;
         if (ap_rst) rvalid <= 1'b0;
         if (read) case (read_address)
-            'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
-            'h04: rdata <= {31'h0, gie};
-            'h08: rdata <= {30'h0, ier};
-            'h0c: rdata <= {bus_error, 29'h0, isr};
+            6'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
+            6'h04: rdata <= {31'h0, gie};
+            6'h08: rdata <= {30'h0, ier};
+            6'h0c: rdata <= {bus_error, 29'h0, isr};
             6'h10: rdata <= address[31:0];
             6'h14: rdata <= address[63:32];
             6'h1c: rdata <= count[31:0];

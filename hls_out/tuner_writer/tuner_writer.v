@@ -737,10 +737,10 @@ module tuner_writer (
         if (read && !read_window || fetching) rvalid <= 1'b1;
         if (ap_rst) rvalid <= 1'b0;
         if (read) case (read_address)
-            'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
-            'h04: rdata <= {31'h0, gie};
-            'h08: rdata <= {30'h0, ier};
-            'h0c: rdata <= {bus_error, 29'h0, isr};
+            7'h00: rdata <= {22'h0, interrupting, 1'b0, auto_restart, 3'h0, ready, idle, done, start};
+            7'h04: rdata <= {31'h0, gie};
+            7'h08: rdata <= {30'h0, ier};
+            7'h0c: rdata <= {bus_error, 29'h0, isr};
             7'h10: rdata <= address[31:0];
             7'h14: rdata <= address[63:32];
             7'h1c: rdata <= capacity[31:0];

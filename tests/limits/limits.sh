@@ -154,6 +154,7 @@ test_storage() {
     echo "static char a[400 << 20] = \"text\"; $uses" | refused "more than 64 MiB of initial values"
     echo "static int a[1 << 30] = {[(1 << 30) - 1] = 1}; $uses" |
         refused "parser use more than 1024 MiB"
+    echo "static char a[9 << 20]; $uses" | refused "more than 8 MiB of RAM" synth
     echo "int kernel(const int a[1L << 40], long i) { return a[i]; }" | accepted
 }
 
