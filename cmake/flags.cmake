@@ -27,5 +27,6 @@ if(HWKIT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(HWKIT_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Each restore of a checkpoint reads all the debug information that is in the program itself.
+  add_compile_options(-fsanitize=fuzzer-no-link -gsplit-dwarf)
 endif()

@@ -12,6 +12,7 @@ function(hwkit_parser_target name)
   add_dependencies(parsers parser_${name})
   if(HWKIT_FUZZ)
     target_link_options(parser_${name} PRIVATE -fsanitize=fuzzer)
+    target_compile_options(parser_${name} PRIVATE -gno-split-dwarf) # a checkpoint needs its types
     return()
   endif()
   target_sources(parser_${name} PRIVATE replay.c)
