@@ -113,6 +113,8 @@ static void bind_ports(TimedWriter *w)
 static void write_function(TimedWriter *w)
 {
     const Design *design = w->design;
+    g_autofree bool *is_counter = timed_find_counters(design);
+    w->is_counter = is_counter;
     timed_line(w, "static uint64_t run(HwCall *call) {");
     timed_line(w, "uint64_t t = 1, done = 0, charged = 1, *const site_cycles = call->site_cycles;");
     bind_ports(w);
@@ -120,8 +122,8 @@ static void write_function(TimedWriter *w)
         if (variable->is_state)
             timed_line(w, "static U(%u) kept%u = %s;", variable->width, variable->id,
                        timed_constant(w, variable->initial, variable->width));
-        timed_line(w, "U(%u) r%u = %s;", variable->width, variable->id,
-                   variable->is_state ? timed_text(w, "kept%u", variable->id) : "0");
+        timed_line(w, "U(%u) r%u = %s;", is_counter[variable->id] ? 64 : variable->width,
+                   variable->id, variable->is_state ? timed_text(w, "kept%u", variable->id) : "0");
     }
     timed_line(w, "goto region%u;", design->entry->id);
     write_regions(w);
@@ -131,6 +133,7 @@ static void write_function(TimedWriter *w)
             timed_line(w, "kept%u = r%u;", variable->id, variable->id);
     timed_line(w, "return done;");
     timed_line(w, "}");
+    w->is_counter = NULL;
 }
 
 // ---- A component ----

@@ -234,14 +234,61 @@ void timed_finish_call(TimedWriter *w, const Op *op)
     timed_line(w, "done = t + %u;", delay_of(w, op));
 }
 
-static void statement(TimedWriter *w, const Op *op)
+// The C compiler sees no loop counter in a sum that is cut to an odd width each time round, and
+// then cannot vectorise. So a counter is cut only where it is read.
+static bool counts(const Op *set)
+{
+    const Op *sum = set->args[0];
+    return sum->kind == OP_ADD && sum->width < 32 && sum->args[0]->kind == OP_GET &&
+           sum->args[0]->variable == set->variable && op_is_const(sum->args[1]);
+}
+
+// The baseline's vectors are slow at products, and at passing values along a shift register.
+static bool suits_vectors(const Region *loop)
+{
+    g_autoptr(GHashTable) changing = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Op, op, loop->ops) {
+        if (plain_kind(op) == OP_UMUL || plain_kind(op) == OP_SMUL)
+            return false;
+        if (op->kind == OP_SET)
+            g_hash_table_add(changing, op->variable);
+    }
+    FOR_EACH (Op, op, loop->ops)
+        if (op->kind == OP_SET && op->args[0]->kind == OP_GET &&
+            g_hash_table_contains(changing, op->args[0]->variable))
+            return false;
+    return true;
+}
+
+bool *timed_find_counters(const Design *design)
+{
+    bool *is_counter = g_new0(bool, design->variables->len + 1);
+    FOR_EACH (Region, region, design->regions) {
+        if (!region_is_loop(region) || !suits_vectors(region))
+            continue;
+        FOR_EACH (Op, op, region->ops)
+            if (op->kind == OP_SET && !op->variable->is_state && counts(op))
+                is_counter[op->variable->id] = true;
+    }
+    return is_counter;
+}
+
+static void set(TimedWriter *w, const Op *op)
+{
+    unsigned id = op->variable->id;
+    const char *value = timed_value(w, op->args[0]);
+    if (w->may_rest && op->variable->is_state)
+        timed_line(w, "changed |= r%u != %s;", id, value);
+    if (w->is_counter && w->is_counter[id] && counts(op) && !w->plan->is_stepped)
+        timed_line(w, "r%u += (uint64_t)%s;", id, signed_value(w, op->args[0]->args[1]));
+    else
+        timed_line(w, "r%u = %s;", id, value);
+}
+
+void timed_statement(TimedWriter *w, const Op *op)
 {
     switch (op->kind) {
-    case OP_SET:
-        if (w->may_rest && op->variable->is_state)
-            timed_line(w, "changed |= r%u != %s;", op->variable->id, timed_value(w, op->args[0]));
-        timed_line(w, "r%u = %s;", op->variable->id, timed_value(w, op->args[0]));
-        break;
+    case OP_SET: set(w, op); break;
     case OP_STORE: store(w, op); break;
     case OP_DONE: timed_finish_call(w, op); break;
     case OP_STOP:
@@ -251,148 +298,4 @@ static void statement(TimedWriter *w, const Op *op)
         break;
     default: timed_line(w, "%s = %s;", timed_value(w, op), expression(w, op));
     }
-}
-
-// Closes and opens `if`s until exactly `wanted` hold.
-static void enter_conditions(TimedWriter *w, Conditions *open, const Conditions *wanted)
-{
-    unsigned shared = 0;
-    while (shared < MIN(open->count, wanted->count) &&
-           open->literals[shared] == wanted->literals[shared])
-        shared++;
-    for (unsigned i = shared; i < open->count; i++)
-        timed_line(w, "}");
-    for (unsigned i = shared; i < wanted->count; i++)
-        timed_line(w, "if (%s%s) {", wanted->literals[i] % 2 ? "!" : "",
-                   timed_value(w, w->plan->region->ops->pdata[wanted->literals[i] / 2]));
-    *open = *wanted;
-}
-
-// ---- Switches ----
-//
-// Hardware makes a `switch` into comparisons and multiplexers, all of which would run every time.
-// So the ops that follow a value with many cases are written once for each case, with the
-// comparisons decided, and the C compiler drops what that case does not need.
-
-// The same goes for a condition that steers several multiplexers, such as the end of a row in a
-// flattened nest.
-
-enum { FEWEST_CASES = 5, FEWEST_STEERED = 3 };
-
-static bool is_known_to_run(const TimedWriter *w, const Op *op)
-{
-    const Conditions *when = &w->plan->ops[op->id].when;
-    for (unsigned i = 0; i < when->count; i++)
-        if (w->known[when->literals[i] / 2] != (when->literals[i] % 2 ? KNOWN_FALSE : KNOWN_TRUE))
-            return false;
-    return true;
-}
-
-// The comparisons of each op with constants, by its id; NULL where there are none.
-static GPtrArray *list_cases(const TimedWriter *w, const Segment *segment)
-{
-    GPtrArray *cases = g_ptr_array_new_with_free_func((GDestroyNotify)g_slist_free);
-    g_ptr_array_set_size(cases, (int)w->plan->region->ops->len);
-    FOR_EACH (Op, op, segment->ops)
-        if (op->kind == OP_EQ && op_is_const(op->args[1]))
-            cases->pdata[op->args[0]->id] = g_slist_prepend(cases->pdata[op->args[0]->id], op);
-    return cases;
-}
-
-static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
-                       unsigned start);
-
-static void decide(TimedWriter *w, GSList *tests, const Op *matched, Knowledge otherwise)
-{
-    for (; tests; tests = tests->next) {
-        const Op *test = tests->data;
-        bool holds = matched && mpz_cmp(test->args[1]->value, matched->args[1]->value) == 0;
-        w->known[test->id] = holds ? KNOWN_TRUE : otherwise;
-    }
-}
-
-static void write_switch(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
-                         unsigned selector)
-{
-    const Op *op = segment->ops->pdata[selector];
-    GSList *tests = cases->pdata[op->id];
-    for (GSList *at = tests; at; at = at->next) {
-        const Op *test = at->data;
-        timed_line(w, at == tests ? "if (%s == %s) {" : "} else if (%s == %s) {",
-                   timed_value(w, op), timed_value(w, test->args[1]));
-        decide(w, tests, test, KNOWN_FALSE);
-        write_from(w, segment, cases, selector + 1);
-    }
-    timed_line(w, "} else {");
-    decide(w, tests, NULL, KNOWN_FALSE);
-    write_from(w, segment, cases, selector + 1);
-    timed_line(w, "}");
-    decide(w, tests, NULL, UNKNOWN);
-}
-
-static bool steers_many(const Segment *segment, unsigned index)
-{
-    const Op *condition = segment->ops->pdata[index];
-    unsigned steered = 0;
-    for (unsigned i = index + 1; condition->width == 1 && i < segment->ops->len; i++) {
-        const Op *op = segment->ops->pdata[i];
-        steered += (op->kind == OP_SELECT && op->args[0] == condition) || op->guard == condition;
-    }
-    return steered >= FEWEST_STEERED;
-}
-
-static void write_both_ways(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
-                            unsigned index)
-{
-    const char *condition = timed_value(w, segment->ops->pdata[index]);
-    unsigned spare = w->spare_ops / 2;
-    for (int value = 1; value >= 0; value--) {
-        timed_line(w, value ? "if (%s) {" : "} else {", condition);
-        timed_line(w, "%s = %d;", condition, value);
-        w->spare_ops = spare;
-        write_from(w, segment, cases, index + 1);
-    }
-    timed_line(w, "}");
-}
-
-static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *cases,
-                       unsigned start)
-{
-    Conditions open = {0};
-    for (unsigned i = start; i < segment->ops->len; i++) {
-        const Op *op = segment->ops->pdata[i];
-        if (op->kind != OP_GET && op->kind != OP_GOTO) {
-            enter_conditions(w, &open, &w->plan->ops[op->id].when);
-            statement(w, op);
-        }
-        unsigned count = g_slist_length(cases->pdata[op->id]);
-        unsigned copied = count * (segment->ops->len - i);
-        if (count >= FEWEST_CASES && copied <= w->spare_ops && is_known_to_run(w, op)) {
-            w->spare_ops -= copied;
-            enter_conditions(w, &open, &(Conditions){0});
-            write_switch(w, segment, cases, i);
-            return;
-        }
-        copied = segment->ops->len - i;
-        if (region_is_loop(w->plan->region) && copied <= w->spare_ops && is_known_to_run(w, op) &&
-            steers_many(segment, i)) {
-            w->spare_ops -= copied;
-            enter_conditions(w, &open, &(Conditions){0});
-            write_both_ways(w, segment, cases, i);
-            return;
-        }
-    }
-    enter_conditions(w, &open, &(Conditions){0});
-}
-
-void timed_write_ops(TimedWriter *w, const Segment *segment)
-{
-    g_autofree Knowledge *known = w->known = g_new0(Knowledge, w->plan->region->ops->len);
-    // Variables are read before any is set.
-    FOR_EACH (Op, op, segment->ops)
-        if (op->kind == OP_GET)
-            statement(w, op);
-    g_autoptr(GPtrArray) cases = list_cases(w, segment);
-    write_from(w, segment, cases, 0);
-    w->known = NULL;
 }

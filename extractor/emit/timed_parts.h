@@ -18,8 +18,10 @@ typedef struct {
     const char *prefix;   // of its memories' names
     bool observes;
     bool may_rest; // a free-running kernel that can fire without moving a word
+    const bool
+        *is_counter; // by variable id: its local has 64 bits, of which the spare mean nothing
     const RegionPlan *plan;
-    Knowledge *known;   // by op id: the comparisons that the cases around this line have decided
+    Knowledge *known;   // by op id: the conditions that the branches around this line have decided
     unsigned spare_ops; // how many more may be copied into cases
     GArray *sites;      // of TimedSite
     unsigned indent;
@@ -62,8 +64,15 @@ const char *timed_constant(TimedWriter *w, const mpz_t value, unsigned width);
 // An op's value; "1" for a missing guard.
 const char *timed_value(TimedWriter *w, const Op *op);
 unsigned timed_port_index(const TimedWriter *w, const Port *port);
+// For `is_counter`. The caller frees it.
+bool *timed_find_counters(const Design *design);
 // A plain function's DONE.
 void timed_finish_call(TimedWriter *w, const Op *op);
+// Any op but a port op or a GOTO.
+void timed_statement(TimedWriter *w, const Op *op);
+
+// ---- timed_branches.c ----
+
 // Writes the segment's ops other than its port op and its GOTOs.
 void timed_write_ops(TimedWriter *w, const Segment *segment);
 

@@ -156,7 +156,7 @@ static char *assemble(const GPtrArray *programs)
     GString *out = assemble_launches(programs);
     g_string_append(out, "int main(void)\n{\n"
                          "    for (unsigned k = 0; k < sizeof seeds / sizeof *seeds; k++)\n"
-                         "        launch(seeds[k]);\n"
+                         "        printf(\"%llx\\n\", (unsigned long long)launch(seeds[k]));\n"
                          "    return 0;\n}\n");
     return g_string_free(out, FALSE);
 }

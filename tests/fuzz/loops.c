@@ -34,7 +34,11 @@ static const char TESTBENCH[] =
     "            for (int row = 0; row < 16; row++) FILL(grid[row], 16);\n"
     "            int x = draw(launch);\n"
     "            unsigned y = draw(launch);\n"
-    "            kernel(seeds[at], " ARGUMENTS ");\n"
+    "            uint64_t hash = kernel(seeds[at], " ARGUMENTS ");\n"
+    "            for (int k = 0; k < 256; k++)\n"
+    "                hash = hash * 31 + u8[k] + s16[k] + s32[k] + t32[k] + u64[k % 32] + grid[k / "
+    "16][k % 16];\n"
+    "            printf(\"%llx\\n\", (unsigned long long)hash);\n"
     "        }\n"
     "    }\n"
     "    return 0;\n}\n";
@@ -89,7 +93,7 @@ static char *generate(uint32_t seed, G_GNUC_UNUSED const char *work_dir)
 
 static char *assemble_with(const GPtrArray *programs, const char *pragmas)
 {
-    GString *out = g_string_new("#include <stdint.h>\n#include <string.h>\n");
+    GString *out = g_string_new("#include <stdint.h>\n#include <stdio.h>\n#include <string.h>\n");
     FOR_EACH (Program, program, programs)
         g_string_append(out, program->text);
     g_string_append(out, "uint64_t kernel(unsigned seed, " PARAMETERS ")\n{\n");

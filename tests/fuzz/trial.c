@@ -5,19 +5,39 @@
 
 #include <string.h>
 
-Tool *trial_run(const Trial *trial, const char *text)
+static Tool *run_hwkit(const Trial *trial, const char *path, const char *const *command)
 {
-    g_autofree char *path = file_write(trial->work_dir, "trial.c", text);
     g_autofree char *hwkit = support_path("bin/hwkit");
     Tool *tool = tool_new("timeout", "coreutils");
-    tool_add(tool, "300", hwkit, "cosim", "--no-diagnosis", path, NULL);
+    tool_add(tool, "300", hwkit, NULL);
+    tool_add_list(tool, "", command);
+    tool_add(tool, path, NULL);
     if (trial->top)
         tool_add(tool, "--top", trial->top, NULL);
     for (char **argument = trial->arguments; argument && *argument; argument++)
-        tool_add(tool, *argument, NULL);
+        if (g_str_equal(command[0], "cosim") || !g_str_equal(*argument, "--timed"))
+            tool_add(tool, *argument, NULL);
     tool_set_variable(tool, "HWKIT_OPT", "0"); // building takes far longer than running
     tool_run(tool);
     return tool;
+}
+
+Tool *trial_run(const Trial *trial, const char *text)
+{
+    g_autofree char *path = file_write(trial->work_dir, "trial.c", text);
+    g_autoptr(Tool) cosim =
+        run_hwkit(trial, path, (const char *[]){"cosim", "--no-diagnosis", NULL});
+    if (cosim->status != STATUS_PASSED || !trial->top || !trial->arguments ||
+        !g_strv_contains((const char *const *)trial->arguments, "--timed"))
+        return g_steal_pointer(&cosim);
+    // Timed code that keeps no log is written for speed, and so is not what cosim has checked.
+    Tool *timed = run_hwkit(trial, path, (const char *[]){"sim", "--level", "timed", NULL});
+    if (timed->status == STATUS_PASSED && !g_str_equal(timed->out, cosim->out)) {
+        timed->status = STATUS_FAILED;
+        g_free(timed->err);
+        timed->err = g_strdup("mismatch: `sim --level timed` prints other results than cosim\n");
+    }
+    return timed;
 }
 
 // The number of lines from `first` to the end of the block that it opens, or 0 if it closes one.
