@@ -39,12 +39,12 @@ static void announce_arrival(Simulation *sim, void *fake_stack)
         __sanitizer_finish_switch_fiber(fake_stack, NULL, NULL);
 }
 
-static void announced_switch(Simulation *sim, void **save, void *resume)
+static void announced_switch(Simulation *sim, void **save, void **fake_stack, void *resume)
 {
-    void *fake_stack = NULL;
-    announce_switch(sim, &fake_stack);
+    announce_switch(sim, fake_stack);
     sim__context_switch(save, resume);
-    announce_arrival(sim, fake_stack);
+    announce_arrival(sim, *fake_stack);
+    *fake_stack = NULL;
 }
 
 static _Noreturn void leave_for_good(Simulation *sim, SimProcess *self)
@@ -122,7 +122,7 @@ NOINLINE static bool suspend_in_general(Simulation *sim, SimProcess *self)
     const Resumable *resumable = &self->resumable;
     if (resumable->rewind)
         resumable->rewind->on_switch(resumable->rewind_arg, true);
-    announced_switch(sim, &self->stack_pointer, hand_over(sim, entry));
+    announced_switch(sim, &self->stack_pointer, &self->stack->fake_stack, hand_over(sim, entry));
     if (resumable->rewind)
         resumable->rewind->on_switch(resumable->rewind_arg, false);
     return true;
@@ -223,7 +223,7 @@ void sim__process_run(Simulation *sim, QueueEntry *entry)
     sim->current = process;
     process->wakeable = false;
     scheduler->bottom = NULL;
-    announced_switch(sim, &scheduler->stack_pointer, process->stack_pointer);
+    announced_switch(sim, &scheduler->stack_pointer, &(void *){NULL}, process->stack_pointer);
     if (scheduler->leaving) {
         process_finish(sim, scheduler->leaving);
         scheduler->leaving = NULL;

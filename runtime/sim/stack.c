@@ -156,8 +156,23 @@ Stack *sim__stack_take(Simulation *sim, size_t size)
     return stack;
 }
 
+// AddressSanitizer frees one only when its owner leaves for good, so we stand in for the owner.
+static void free_fake_stack(Stack *stack)
+{
+    void *own;
+    const void *bottom;
+    size_t size;
+    __sanitizer_start_switch_fiber(&own, stack->bottom, (size_t)(stack->top - stack->bottom));
+    __sanitizer_finish_switch_fiber(stack->fake_stack, &bottom, &size);
+    __sanitizer_start_switch_fiber(NULL, bottom, size);
+    __sanitizer_finish_switch_fiber(own, NULL, NULL);
+    stack->fake_stack = NULL;
+}
+
 void sim__stack_give_back(Simulation *sim, Stack *stack, void *lowest_used)
 {
+    if (stack->fake_stack)
+        free_fake_stack(stack);
     if (context_sanitized())
         __asan_unpoison_memory_region(lowest_used, (size_t)(stack->top - (char *)lowest_used));
     stack->next_free = stack->pool->free;

@@ -16,6 +16,7 @@ typedef struct Stack {
     char *bottom, *top;
     StackPool *pool;
     struct Stack *next_free;
+    void *fake_stack; // where AddressSanitizer keeps its locals, while its process is suspended
     bool guarded;
 } Stack;
 

@@ -39,10 +39,12 @@ set_tests_properties(engine.gdb PROPERTIES FAIL_REGULAR_EXPRESSION "corrupt stac
 add_executable(engine_stacks_asan stacks.c)
 target_link_libraries(engine_stacks_asan PRIVATE hwkit -fsanitize=address)
 target_compile_options(engine_stacks_asan PRIVATE -g -fsanitize=address)
-foreach(scenario registers big_array huge_array recursion crash)
+foreach(scenario registers big_array huge_array recursion abandoned crash)
   add_test(NAME engine.asan.${scenario} COMMAND engine_stacks_asan ${scenario})
   set_tests_properties(engine.asan.${scenario} PROPERTIES FAIL_REGULAR_EXPRESSION "WARNING")
 endforeach()
+set_tests_properties(engine.asan.abandoned PROPERTIES ENVIRONMENT
+                     ASAN_OPTIONS=detect_stack_use_after_return=1:quarantine_size_mb=1)
 set_tests_properties(engine.asan.crash PROPERTIES PASS_REGULAR_EXPRESSION
                      "AddressSanitizer: SEGV.*#1 [^\n]* crashing_process ")
 

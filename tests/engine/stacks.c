@@ -152,6 +152,33 @@ static bool crowd_memory(Simulation *sim)
     return ran && usage.ru_maxrss <= 8L * CROWD; // in KiB
 }
 
+static void *volatile escaped;
+
+static void wait_for_ever(Simulation *sim, void *arg)
+{
+    void *volatile local[4] = {arg};
+    escaped = (void *)local;
+    sim_wait(sim, SIM_SEC);
+    escaped = NULL;
+}
+
+// AddressSanitizer keeps a second stack for the locals of each process, which must go with it.
+static bool abandoned(Simulation *sim)
+{
+    (void)sim;
+    enum { SIMULATIONS = 2000, MOST_KIB_EACH = 8 };
+    struct rusage before, after;
+    getrusage(RUSAGE_SELF, &before);
+    for (int i = 0; i < SIMULATIONS; i++) {
+        Simulation *brief = sim_new();
+        sim_spawn(brief, "waiter", wait_for_ever, NULL);
+        sim_run_until(brief, 1);
+        sim_free(brief);
+    }
+    getrusage(RUSAGE_SELF, &after);
+    return after.ru_maxrss - before.ru_maxrss < SIMULATIONS * MOST_KIB_EACH;
+}
+
 __attribute__((noinline)) static void dereference_null(void *arg)
 {
     *(volatile int *)arg = 1;
@@ -188,6 +215,7 @@ int main(int argc, char **argv)
         {"crowd_recursion", crowd_recursion},
         {"crowd_array", crowd_array},
         {"crowd_memory", crowd_memory},
+        {"abandoned", abandoned},
         {"crash", crash},
     };
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
