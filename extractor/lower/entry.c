@@ -85,7 +85,8 @@ bool compile_with_entry(Program *program)
     const Kernel *kernel = program->kernel;
     g_autoptr(TempDir) directory = temp_dir_new();
     g_autofree char *entry = entry_source(kernel);
-    g_autofree char *library = support_path("share/hwkit/library.c");
+    // Clang pastes the path of -include into an #include line, which cannot hold every path.
+    g_autofree char *share = support_path("share/hwkit");
     file_put(directory, "hwkit_entry.c", entry);
     file_put(directory, "hwkit_kernel.c", kernel->c_text);
     FOR_EACH (KernelFile, header, kernel->headers)
@@ -98,8 +99,8 @@ bool compile_with_entry(Program *program)
     tool_add(clang, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang",
              "-disable-lifetime-markers", "-Xclang", "-no-enable-noundef-analysis",
              "-fno-finite-loops", "-fno-math-errno", "-fno-pic", "-fno-common",
-             "-fno-discard-value-names", "-gline-tables-only", "-U__OPTIMIZE__", "-include",
-             library, "-emit-llvm", "-c", "hwkit_entry.c", "-o", "kernel.bc", NULL);
+             "-fno-discard-value-names", "-gline-tables-only", "-U__OPTIMIZE__", "-iquote", share,
+             "-include", "library.c", "-emit-llvm", "-c", "hwkit_entry.c", "-o", "kernel.bc", NULL);
     if (!tool_run(clang)) {
         if (!g_regex_match_simple(":\\d+:\\d+: (fatal )?error: ", clang->err, G_REGEX_RAW, 0))
             fatal("clang failed:\n%s", clang->err);

@@ -25,6 +25,8 @@ test_prefix_with_quotes() {
     install_and_move
     cp "$root"/tests/regress/inputs/gain.* .
     expect 0 cosim gain.c --rtl gain.sv --rtl-map gain.map
+    expect 0 extract "$fir"
+    same hls_out/fir/fir.v "$root/hls_out/fir/fir.v"
 }
 
 test_library() {
