@@ -6,9 +6,11 @@ set_target_properties(hwkit PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(hwkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_compile_definitions(hwkit PRIVATE _GNU_SOURCE HWKIT_RUNTIME)
 target_compile_options(hwkit PRIVATE -fno-semantic-interposition)
-# Pairing the pointers of a list into vectors slows the engine down.
+# Pairing the pointers of a list into vectors slows the engine down, and so do its short functions
+# when they straddle cache lines.
 file(GLOB engine_sources CONFIGURE_DEPENDS sim/*.c)
-set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS
+                            "-fno-tree-slp-vectorize;-falign-functions=64;-falign-loops=32")
 # It defines hooks that AddressSanitizer declares for itself.
 set_source_files_properties(cosim/function_hooks.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 
