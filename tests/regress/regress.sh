@@ -87,4 +87,11 @@ test_baseline() {
     has err '`version`, a whole number'
 }
 
+# Every release must read this file.
+test_baseline_version_1() {
+    local inputs=$root/tests/regress/inputs
+    expect 1 regress "$inputs/sum.c" --top sum --baseline "$inputs/version1.json" --baseline-only
+    has err "cycles rose from 3 " "luts rose from 4 " "ffs rose from 5 "
+}
+
 "test_$1"
