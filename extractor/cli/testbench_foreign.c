@@ -26,11 +26,11 @@ static void read_maps(Build *build)
 }
 
 // Verilator drops every CR, so a // comment would run on over the lines after it.
-static void check_saved_form(const char *path, Diags *diags)
+static void check_saved_form(const char *path, GHashTable *seen, Diags *diags)
 {
     g_autofree char *text = NULL;
     gsize size = 0;
-    if (!g_file_get_contents(path, &text, &size, NULL))
+    if (!g_hash_table_add(seen, g_strdup(path)) || !g_file_get_contents(path, &text, &size, NULL))
         return;
     if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff")) {
         diag_error(diags, "bad-rtl", nowhere, "'%s' is UTF-16; save it as UTF-8", path);
@@ -51,17 +51,16 @@ static void check_saved_form(const char *path, Diags *diags)
 }
 
 // Of each file that the preprocessor entered, which takes in those that `include names.
-static void check_entered_files(const Verilog *verilog, Diags *diags)
+static void check_entered_files(const Verilog *verilog, GHashTable *seen, Diags *diags)
 {
     g_autoptr(GRegex) marker =
         g_regex_new("^`line \\d+ \"(.*)\" 1$", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(marker, verilog->text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *path = g_match_info_fetch(match, 1);
-        if (g_hash_table_add(seen, g_strdup(path)) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            check_saved_form(path, diags);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            check_saved_form(path, seen, diags);
     }
 }
 
@@ -70,13 +69,14 @@ bool foreign_read(Build *build)
     const Options *options = build->options;
     read_maps(build);
     g_auto(GStrv) files = rtl_files_list(options->rtl_files, build->diags);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **file = files; *file; file++)
-        check_saved_form(*file, build->diags);
+        check_saved_form(*file, seen, build->diags);
     if (build->diags->error_count)
         return false;
     build->foreign = verilog_from_files(files, options->source.include_dirs, build->diags);
     if (build->foreign)
-        check_entered_files(build->foreign, build->diags);
+        check_entered_files(build->foreign, seen, build->diags);
     if (build->diags->error_count)
         return false;
     rtl_files_find_images(&build->foreign->text, files);

@@ -37,22 +37,18 @@ static void infer(TimedWriter *w, const Op *op)
         w->known[op->id] = a == decisive || b == decisive ? decisive : a == b ? a : UNKNOWN;
 }
 
-static bool is_known_not_to_run(const TimedWriter *w, const Op *op)
+static Knowledge whether_it_runs(const TimedWriter *w, const Op *op)
 {
     const Conditions *when = &w->plan->ops[op->id].when;
-    for (unsigned i = 0; i < when->count; i++)
-        if (w->known[when->literals[i] / 2] == (when->literals[i] % 2 ? KNOWN_TRUE : KNOWN_FALSE))
-            return true;
-    return false;
-}
-
-static bool is_known_to_run(const TimedWriter *w, const Op *op)
-{
-    const Conditions *when = &w->plan->ops[op->id].when;
-    for (unsigned i = 0; i < when->count; i++)
-        if (w->known[when->literals[i] / 2] != (when->literals[i] % 2 ? KNOWN_FALSE : KNOWN_TRUE))
-            return false;
-    return true;
+    Knowledge runs = KNOWN_TRUE;
+    for (unsigned i = 0; i < when->count; i++) {
+        Knowledge known = w->known[when->literals[i] / 2];
+        if (known == UNKNOWN)
+            runs = UNKNOWN;
+        else if ((known == KNOWN_TRUE) == when->literals[i] % 2)
+            return KNOWN_FALSE;
+    }
+    return runs;
 }
 
 // The comparisons of each op with constants, by its id; NULL where there are none.
@@ -112,7 +108,7 @@ static bool steers_many(const TimedWriter *w, const Segment *segment, unsigned i
     unsigned steered = 0, governed = 0;
     for (unsigned i = index + 1; condition->width == 1 && i < segment->ops->len; i++) {
         const Op *op = segment->ops->pdata[i];
-        if (is_known_not_to_run(w, op))
+        if (whether_it_runs(w, op) == KNOWN_FALSE)
             continue;
         steered += (op->kind == OP_SELECT && op->args[0] == condition) || op->guard == condition;
         governed += runs_only_if(w, op, condition);
@@ -146,7 +142,8 @@ static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *
     for (unsigned i = start; i < segment->ops->len; i++) {
         const Op *op = segment->ops->pdata[i];
         infer(w, op);
-        if (is_known_not_to_run(w, op))
+        Knowledge runs = whether_it_runs(w, op);
+        if (runs == KNOWN_FALSE)
             continue;
         if (op->kind != OP_GET && op->kind != OP_GOTO) {
             enter_conditions(w, &open, &w->plan->ops[op->id].when);
@@ -154,14 +151,14 @@ static void write_from(TimedWriter *w, const Segment *segment, const GPtrArray *
         }
         unsigned count = g_slist_length(cases->pdata[op->id]);
         unsigned copied = count * (segment->ops->len - i);
-        if (count >= FEWEST_CASES && copied <= w->spare_ops && is_known_to_run(w, op)) {
+        if (count >= FEWEST_CASES && copied <= w->spare_ops && runs == KNOWN_TRUE) {
             w->spare_ops -= copied;
             enter_conditions(w, &open, &(Conditions){0});
             write_switch(w, segment, cases, i);
             return;
         }
         copied = segment->ops->len - i;
-        if (region_is_loop(w->plan->region) && copied <= w->spare_ops && is_known_to_run(w, op) &&
+        if (region_is_loop(w->plan->region) && copied <= w->spare_ops && runs == KNOWN_TRUE &&
             !w->known[op->id] && steers_many(w, segment, i)) {
             w->spare_ops -= copied;
             enter_conditions(w, &open, &(Conditions){0});

@@ -18,8 +18,8 @@ typedef struct {
     const char *prefix;   // of its memories' names
     bool observes;
     bool may_rest; // a free-running kernel that can fire without moving a word
-    const bool
-        *is_counter; // by variable id: its local has 64 bits, of which the spare mean nothing
+    // By variable id: its local has 64 bits, and those past its width mean nothing. May be NULL.
+    const bool *is_counter;
     const RegionPlan *plan;
     Knowledge *known;   // by op id: the conditions that the branches around this line have decided
     unsigned spare_ops; // how many more may be copied into cases

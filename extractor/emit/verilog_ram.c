@@ -48,11 +48,8 @@ static unsigned significant_bytes(const Ram *ram, uint64_t word)
 
 static void emit_digits(GString *out, const Ram *ram, uint64_t word, unsigned bytes)
 {
-    static const char DIGITS[] = "0123456789abcdef";
-    while (bytes-- > 0) {
-        unsigned byte = content_byte(ram, word, bytes);
-        g_string_append_c(g_string_append_c(out, DIGITS[byte / 16]), DIGITS[byte % 16]);
-    }
+    while (bytes-- > 0)
+        g_string_append_printf(out, "%02x", content_byte(ram, word, bytes));
 }
 
 static void emit_word(GString *out, const Ram *ram, uint64_t word)

@@ -5,8 +5,10 @@
 // A stall between two uses would park the younger one's operands in the path of the older.
 static bool stall_divides(const GArray *stalls, const Op *a, const Op *b)
 {
+    if (a->stage == b->stage)
+        return false;
     unsigned first = MIN(a->stage, b->stage), last = MAX(op_result_stage(a), op_result_stage(b));
-    for (unsigned i = 0; a->stage != b->stage && i < stalls->len; i++)
+    for (unsigned i = 0; i < stalls->len; i++)
         if (g_array_index(stalls, unsigned, i) > first && g_array_index(stalls, unsigned, i) < last)
             return true;
     return false;
